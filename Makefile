@@ -13,6 +13,7 @@ test: $(INSTALLED)-dev
 lint: $(INSTALLED)-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/pyright
 
 # The audit exits 1 because some statements fail, which is its finding and no fault.

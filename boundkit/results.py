@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 import dataclasses
-import importlib
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import Enum, StrEnum
 from os import PathLike
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any
+
+from .display.blocks import Block, Fact, Verbatim
+from .display.terminal import render_blocks
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
-
-    from .views.blocks import Block
 
 # Field metadata for bulky evidence that plots need and JSON does not.
 NOT_IN_JSON = {"json": False}
@@ -52,23 +52,23 @@ def worst(verdicts: Iterable[Verdict]) -> Verdict:
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class Output:
-    """Anything a command prints. `kind` names its modules in `views.outlines` and `views.plots`."""
-
-    kind: ClassVar[str]
+    """Anything a command prints. A subclass overrides `outline`, and `figure` if it has a plot."""
 
     def outline(self) -> list[Block]:
-        """The facts and tables that every view shows."""
-        return importlib.import_module(f"boundkit.views.outlines.{self.kind}").outline(self)
+        """The facts and tables that are particular to this kind of output."""
+        return []
+
+    def details(self) -> list[Block]:
+        """Everything that is shown of it."""
+        return self.outline()
 
     def figure(self) -> Figure | None:
         """The plot, or None where there is nothing to draw."""
-        from .views.plots import draw
-
-        return draw(self)
+        return None
 
     def plot(self, path: str | PathLike[str]) -> None:
         """Write the plot to a PNG, SVG or PDF file."""
-        from .views.plots import save
+        from .display.figures import save
 
         save(self.figure(), path)
 
@@ -77,34 +77,78 @@ class Output:
         return _fields_as_data(self)
 
     def __repr__(self) -> str:
-        from .views.terminal import render
-
-        return render(self)
+        return render_blocks(self.details())
 
     def _repr_html_(self) -> str:
-        from .views.notebook import render
+        from .display import notebook
 
-        return render(self)
+        return notebook.render_blocks(self.details(), figure=self.figure())
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class Result(Output):
-    """A verdict with its evidence, its limits and the way to replay it."""
+    """A verdict with its evidence, its limits and the way to replay it.
 
-    kind: ClassVar[str] = "plain"
+    Attributes:
+        verdict: What the evidence says.
+        summary: One sentence that gives the reason for the verdict.
+        id: The claim or check that was judged; empty if it has no name.
+        constant: The sharpest constant seen, if one was measured.
+        scope: The ranges and sizes that the evidence covers.
+        untested: What the evidence does not cover.
+        remedy: What would settle an inconclusive verdict.
+        warnings: Doubts about the input or its reading.
+        vacuous: The bound is worse than the trivial one over the range measured.
+        leans_on: Reconstructed assumptions that the verdict depends on.
+        replay: A command or call that gives the same result again.
+        seconds: The time that it took.
+    """
 
     verdict: Verdict
-    summary: str  # one sentence: why this verdict
+    summary: str
     id: str = ""
-    constant: float | None = None  # the sharpest constant seen
-    scope: tuple[str, ...] = ()  # what was covered
-    untested: tuple[str, ...] = ()  # what was not
-    remedy: tuple[str, ...] = ()  # what would settle an inconclusive verdict
+    constant: float | None = None
+    scope: tuple[str, ...] = ()
+    untested: tuple[str, ...] = ()
+    remedy: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
-    vacuous: bool = False  # worse than the trivial bound over the range measured
-    leans_on: tuple[str, ...] = ()  # reconstructed assumptions
+    vacuous: bool = False
+    leans_on: tuple[str, ...] = ()
     replay: str = ""
     seconds: float | None = None
+
+    def headline(self) -> str:
+        """The id, the verdict and its reason."""
+        name = f"{self.id}: " if self.id else ""
+        vacuous = " but VACUOUS" if self.vacuous and self.verdict.holds else ""
+        return f"{name}{self.verdict.upper()}{vacuous}. {self.summary}"
+
+    def limits(self) -> list[Block]:
+        """How far the verdict reaches, and what would settle it."""
+        blocks: list[Block] = []
+        if self.vacuous:
+            blocks.append(
+                Fact("Vacuous", "the bound is worse than the trivial one over this range")
+            )
+        for label, items in (("Scope", self.scope), ("Not tested", self.untested)):
+            if items:
+                blocks.append(Fact(label, "; ".join(items)))
+        blocks += [Fact("Warning", item) for item in self.warnings]
+        return blocks + [Fact("To settle it", item) for item in self.remedy]
+
+    def details(self) -> list[Block]:
+        """The outline, then the limits and the replay command."""
+        blocks = [*self.outline(), *self.limits()]
+        blocks += [Fact("Leans on", item) for item in self.leans_on]
+        return blocks + ([Verbatim("Replay", self.replay)] if self.replay else [])
+
+    def __repr__(self) -> str:
+        return render_blocks(self.details(), self.headline())
+
+    def _repr_html_(self) -> str:
+        from .display import notebook
+
+        return notebook.render_blocks(self.details(), heading=self, figure=self.figure())
 
 
 def as_data(value: Any) -> Any:

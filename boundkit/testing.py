@@ -63,7 +63,7 @@ def assert_property(
     so a hidden constant fails only by a zero right side: give `constant` to test more.
     """
     __tracebackhide__ = True
-    from .checking.search.properties import check_property
+    from .search.properties import check_property
 
     if unknown := options.keys() - set(_PROPERTY_OPTIONS):
         raise BoundkitError(f"assert_property has no option '{unknown.pop()}'.")
@@ -78,8 +78,8 @@ def assert_property(
 
 
 def _searches(claim: Claim, name: str | None) -> list[tuple[Any, Any, dict[str, Any]]]:
-    from .claims.checks import Search
     from .errors import unknown_name
+    from .statements.checks import Search
 
     searches = {key: check for key, check in claim.checks.items() if isinstance(check, Search)}
     if name is not None and name not in searches:
@@ -101,7 +101,7 @@ def _searches(claim: Claim, name: str | None) -> list[tuple[Any, Any, dict[str, 
 def _run(subject: Any, over: Any, options: dict[str, Any]) -> Result:
     if claim := _as_claim(subject, over):
         return claim.verify(**options)
-    from .checking.search.falsify import falsify
+    from .search.falsify import falsify
 
     return falsify(subject, over, **options)
 

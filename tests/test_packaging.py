@@ -1,5 +1,4 @@
 import ast
-import tomllib
 from pathlib import Path
 
 import boundkit as bk
@@ -7,14 +6,9 @@ import boundkit as bk
 ROOT = Path(__file__).parents[1]
 
 
-def test_every_subpackage_is_listed_for_the_wheel():
-    listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
-    found = {
-        ".".join([package, *path.parent.relative_to(ROOT / folder).parts])
-        for folder, package in (("boundkit", "boundkit"), ("proofs", "boundkit.proofs"))
-        for path in (ROOT / folder).rglob("*.py")
-    }
-    assert set(listed) == found
+def test_every_folder_of_code_is_a_package_so_that_the_wheel_finds_it():
+    folders = {path.parent for top in ("boundkit", "proofs") for path in (ROOT / top).rglob("*.py")}
+    assert [folder for folder in folders if not (folder / "__init__.py").exists()] == []
 
 
 def test_every_public_name_loads_and_is_documented():

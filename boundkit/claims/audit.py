@@ -4,18 +4,23 @@ import time
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from os import PathLike, fspath
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any
 
+from ..display.blocks import Block, Fact, Grid, Section, number
 from ..errors import BoundkitError, StoreError, unknown_name
 from ..results import NOT_IN_JSON, Result, Verdict, worst
 from ..running.engines import Processes, open_engine
 from ..running.runner import Runner, open_runner
-from .checks import Check
+from ..statements.checks import Check
+from ..statements.outline import ROLES
 from .claim import Claim
 from .collection import DEFAULT_COLLECTION, Collection, collection
 from .request import Request
 from .result import ClaimResult, SeveralResults, tally
 from .verify import combine, run_check
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 # A main theorem's experiments take several times a lemma's. This orders the work, so that no
 # worker is left with a long one at the end, and weighs the estimate of the time left.
@@ -25,8 +30,6 @@ HEADLINE_WEIGHT = 6
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class AuditResult(SeveralResults):
     """A verdict for each claim, in `results`; `audit["lemma-B.4"]` looks one up."""
-
-    kind: ClassVar[str] = "audit"
 
     title: str
     caveat: str
@@ -42,10 +45,34 @@ class AuditResult(SeveralResults):
 
     def html(self, *, jobs: int = 1) -> str:
         """The report, as one page that works offline. `jobs` processes draw its plots."""
-        from ..views.report.page import render
+        from .report.page import render
 
         with open_engine(jobs, None) as engine:
-            return render(self, engine)
+            return render(self, self.claims, engine, title=self.title, caveat=self.caveat)
+
+    def outline(self) -> list[Block]:
+        rows = [
+            (
+                r.id,
+                r.verdict.value,
+                number(r.constant) if r.constant and r.verdict.holds else "",
+                _tags(r),
+            )
+            for r in self.results
+        ]
+        blocks: list[Block] = [Grid(self.title, ("id", "verdict", "constant", "remarks"), rows)]
+        doubtful = [
+            Fact(result.id, " ".join([result.summary, *result.remedy]))
+            for result in self.results
+            if not result.verdict.holds
+        ]
+        blocks += [Section("Why", doubtful)] if doubtful else []
+        return blocks + ([Fact("Caveat", self.caveat)] if self.caveat else [])
+
+    def figure(self) -> "Figure":
+        from .tiles import draw_tiles
+
+        return draw_tiles(self.results, self.summary)
 
 
 def audit(
@@ -141,3 +168,17 @@ def _failed_premises(result: ClaimResult, by_id: Mapping[str, ClaimResult]) -> t
             reached[used.id] = used
             queue += used.uses
     return tuple(id for id, used in reached.items() if used.verdict.fails and used is not result)
+
+
+def _tags(result: ClaimResult) -> str:
+    partly = [f"vacuous in {e.name}" for e in result.parts if e.result and e.result.vacuous]
+    tags = ["vacuous"] if result.vacuous else partly
+    tags += [result.finding.kind] if result.finding and result.verdict.fails else []
+    tags += [
+        f"{ROLES[evidence.role]} {evidence.name} {evidence.result.verdict}"
+        for evidence in result.beside
+        if evidence.result is not None and not evidence.result.verdict.holds
+    ]
+    if result.rests_on and result.verdict.holds:
+        tags.append(f"proof uses {', '.join(result.rests_on)}")
+    return "; ".join(tags)

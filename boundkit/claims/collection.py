@@ -11,8 +11,9 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from ..display.blocks import Grid
 from ..errors import BoundkitError, unknown_name
-from ..symbolic.rate import Rate, rate
+from ..formulas.rate import Rate, rate
 from .claim import Claim
 from .files import load_module
 
@@ -171,3 +172,8 @@ def _from_file(file: str, name: str) -> Claim:
         known = dict.fromkeys([*named, *(other.id for other in claims)])
         raise BoundkitError(unknown_name("claim", name, known, place=file))
     return found
+
+
+def listing(collection: Collection) -> Grid:
+    rows = [(claim.id, claim.title) for claim in collection.claims]
+    return Grid(f"{collection.name} ({collection.title})", ("id", "title"), rows)

@@ -9,9 +9,9 @@ from typing import Any
 
 from ..budget import Budget, as_budget, as_seed
 from ..errors import BoundkitError
-from ..symbolic.rate import Rate, rate
-from .claim import Claim
-from .overrides import as_text
+from ..formulas.rate import Rate, rate
+from ..statements.declaration import Declaration
+from ..statements.overrides import as_text
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Request:
         other = None if bound is None else rate(bound)
         return cls(as_seed(rng), as_budget(budget), experiment, dict(set or {}), other)
 
-    def replay(self, claim: Claim) -> str:
+    def replay(self, claim: Declaration) -> str:
         """A command, or a Python call for a claim that lives in no file."""
         settings = {name: as_text(value) for name, value in self.settings.items()}
         bound = None if self.bound is None else str(self.bound)
@@ -61,7 +61,7 @@ class Request:
         return shlex.join(["boundkit", "audit", source, *budget, "--seed", str(self.seed)])
 
 
-def address(claim: Claim) -> str:
+def address(claim: Declaration) -> str:
     """What `boundkit verify` calls this claim."""
     if not claim._file:
         return claim.id

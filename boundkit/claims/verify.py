@@ -9,19 +9,19 @@ from dataclasses import replace
 from threadpoolctl import threadpool_limits
 
 from ..errors import BoundkitError, unknown_name
+from ..formulas.keywords import parameter_name
+from ..formulas.rate import rate
+from ..formulas.reading.read import symbol_name
 from ..results import Result, Verdict, worst
-from ..running.keywords import parameter_name
 from ..running.runner import Runner
-from ..symbolic.names import symbol_name
-from ..symbolic.rate import rate
-from .checks import Check, Derivation, Experiment, Search, annotation_of
-from .claim import Claim
-from .overrides import overridden
+from ..statements.checks import Check, Derivation, Experiment, Search, annotation_of
+from ..statements.declaration import Declaration
+from ..statements.overrides import overridden
 from .request import Request
 from .result import ClaimResult, Evidence
 
 
-def verify(claim: Claim, request: Request, runner: Runner) -> ClaimResult:
+def verify(claim: Declaration, request: Request, runner: Runner) -> ClaimResult:
     checks = _adapted(claim, _chosen(claim, request), request)
     _plan_all(claim, checks)
     results = {check.name: run_check(claim.id, check, request, runner) for check in checks}
@@ -37,13 +37,13 @@ def run_check(claim_id: str, check: Check, request: Request, runner: Runner) -> 
 
 def _result_of(claim_id: str, check: Check, request: Request, runner: Runner) -> Result:
     if isinstance(check, Experiment):
-        from ..checking.sweeps.looks import run_experiment
+        from ..experiments.rounds import run_experiment
 
         return run_experiment(
             claim_id, check, seed=request.seed, budget=request.budget, runner=runner
         )
     if isinstance(check, Search):
-        from ..checking.search.falsify import falsify
+        from ..search.falsify import falsify
 
         known = inspect.signature(falsify).parameters.keys() - {"sides", "over", "rng", "budget"}
         for name in check.options.keys() - known:
@@ -57,7 +57,7 @@ def _result_of(claim_id: str, check: Check, request: Request, runner: Runner) ->
 
 def _derived(check: Derivation) -> Result:
     """A two-sided statement needs the step in both directions."""
-    from ..symbolic.comparing.compare import compare
+    from ..comparing.compare import compare
 
     upper, lower = (check.combined, check.target), (check.target, check.combined)
     needed = {"lower": [lower], "two-sided": [upper, lower]}.get(check.statement.direction, [upper])
@@ -68,7 +68,7 @@ def _derived(check: Derivation) -> Result:
 
 
 def combine(
-    claim: Claim, request: Request, checks: Mapping[str, Check], results: Mapping[str, Result]
+    claim: Declaration, request: Request, checks: Mapping[str, Check], results: Mapping[str, Result]
 ) -> ClaimResult:
     """`checks` are those that ran, as they ran."""
     parts, beside = [], []
@@ -106,7 +106,7 @@ def combine(
     )
 
 
-def _chosen(claim: Claim, request: Request) -> list[Check]:
+def _chosen(claim: Declaration, request: Request) -> list[Check]:
     if request.experiment is not None:
         wanted = _folded(request.experiment)
         found = [check for name, check in claim.checks.items() if _folded(name) == wanted]
@@ -124,7 +124,7 @@ def _folded(name: str) -> str:
     return name.casefold().replace("_", "-")
 
 
-def _adapted(claim: Claim, checks: list[Check], request: Request) -> list[Check]:
+def _adapted(claim: Declaration, checks: list[Check], request: Request) -> list[Check]:
     """The checks with the caller's settings and bound. Those apply to experiments alone."""
     if request.bound is None and not request.settings:
         return checks
@@ -145,7 +145,7 @@ def _adapted(claim: Claim, checks: list[Check], request: Request) -> list[Check]
     return adapted
 
 
-def _parameter(claim: Claim, name: str, known: list[str]) -> str:
+def _parameter(claim: Declaration, name: str, known: list[str]) -> str:
     if parameter_name(name) in known:
         return parameter_name(name)
     if symbol_name(name) not in known:
@@ -154,7 +154,7 @@ def _parameter(claim: Claim, name: str, known: list[str]) -> str:
 
 
 def _adapted_experiment(
-    claim: Claim, experiment: Experiment, settings: Mapping[str, object], request: Request
+    claim: Declaration, experiment: Experiment, settings: Mapping[str, object], request: Request
 ) -> Experiment:
     parameters = dict(experiment.parameters)
     changed = frozenset(settings.keys() & parameters.keys())
@@ -168,16 +168,18 @@ def _adapted_experiment(
     return replace(experiment, parameters=parameters, statement=statement, changed=changed)
 
 
-def _plan_all(claim: Claim, checks: list[Check]) -> None:
+def _plan_all(claim: Declaration, checks: list[Check]) -> None:
     """Refuse a bad setting of any experiment before the first one takes its time."""
-    from ..checking.sweeps.design import plan
+    from ..experiments.plan import plan
 
     for check in checks:
         if isinstance(check, Experiment):
             plan(claim.id, check)
 
 
-def _evidence(claim: Claim, request: Request, check: Check, result: Result | None) -> Evidence:
+def _evidence(
+    claim: Declaration, request: Request, check: Check, result: Result | None
+) -> Evidence:
     alone = replace(request, experiment=check.name)
     if result is None:
         alone = Request(request.seed, request.budget, check.name)
@@ -236,7 +238,7 @@ def _gathered(results: list[Result], field: str) -> tuple[str, ...]:
     return tuple(f"{result.id}: {item}" for result in results for item in getattr(result, field))
 
 
-def _shows_finding(claim: Claim, request: Request, evidence: list[Evidence]) -> bool:
+def _shows_finding(claim: Declaration, request: Request, evidence: list[Evidence]) -> bool:
     """The author's wording fits only a failure of the printed bound, of the kind it describes."""
     if claim.if_false is None or request.bound is not None:
         return False

@@ -51,7 +51,7 @@ def command(
       boundkit check runs.csv --bound "sigma^2*d/n" --value risk
       boundkit check runs.csv --bound "d/n" --value "test - train" --let n=samples --by method
     """
-    from ..checking.check import check
+    from ..tables.check import check
 
     if lower and two_sided:
         raise click.UsageError("Give --lower or --two-sided, not both.")

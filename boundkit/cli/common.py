@@ -9,9 +9,9 @@ from typing import Any, NoReturn
 import click
 
 from ..budget import Budget
+from ..display.figures import check_destination
 from ..errors import BoundkitError
 from ..results import Output, Result
-from ..views.plots import check_destination
 
 
 def require_writable(path: str, what: str) -> None:

@@ -42,14 +42,14 @@ def command(subject: str | None, everything: bool, macros: str | None, as_json: 
 
 def _document(source: str | None) -> dict[str, Any]:
     from ..claims.collection import collection, collection_names
-    from ..views.document import document
+    from ..claims.document import document
 
     return {"latex": document(map(collection, [source] if source else collection_names()))}
 
 
 def _single(subject: str, macros: str | None) -> dict[str, Any]:
     from ..claims.collection import claim_if_named
-    from ..symbolic.rate import rate
+    from ..formulas.rate import rate
 
     if (claim := claim_if_named(subject)) is not None:
         rates = {name: named.latex() for name, named in claim.rates.items()}

@@ -14,9 +14,9 @@ def command(source: str | None, as_json: bool) -> None:
     Example:
       boundkit list classics
     """
-    from ..claims.collection import collection, collection_names
-    from ..views.claim import claim_data, listing
-    from ..views.terminal import render_blocks
+    from ..claims.collection import collection, collection_names, listing
+    from ..display.terminal import render_blocks
+    from ..statements.outline import claim_data
 
     with users_output_to_stderr():
         collections = [collection(name) for name in ([source] if source else collection_names())]

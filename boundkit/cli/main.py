@@ -5,8 +5,8 @@ from typing import Any
 
 import click
 
-from .. import __version__
 from ..errors import unknown_name
+from ..version import __version__
 from .failures import reported_failures
 
 # Each lives in `cli/<name>_command.py`, as `command`.

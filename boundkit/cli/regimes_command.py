@@ -2,8 +2,8 @@
 
 import click
 
+from ..comparing.regimes import regimes
 from ..errors import BoundkitError
-from ..symbolic.comparing.regimes import regimes
 from .common import assignments, finish, json_option, macros_option, plot_option
 from .symbolic_options import (
     assume_option,

@@ -15,7 +15,7 @@ def command(id: str, as_json: bool) -> None:
       boundkit show theorem-3.1
     """
     from ..claims.collection import claim
-    from ..views.claim import claim_data
+    from ..statements.outline import claim_data
 
     with users_output_to_stderr():
         found = claim(id)

@@ -2,7 +2,7 @@
 
 import click
 
-from ..symbolic.comparing.simplify import simplify
+from ..comparing.simplify import simplify
 from .common import finish, json_option, macros_option
 from .symbolic_options import assume_option, formula_or_claim, time_limit_option, up_to_logs_option
 

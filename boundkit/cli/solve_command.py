@@ -2,7 +2,7 @@
 
 import click
 
-from ..symbolic.comparing.solve import solve
+from ..comparing.solve import solve
 from .common import assignments, finish, json_option, macros_option
 from .symbolic_options import assume_option, formula_or_claim, set_option, time_limit_option
 

@@ -3,9 +3,8 @@
 import click
 
 from ..claims.collection import claim_if_named, rate_of
-from ..symbolic.comparing.clock import DEFAULT_TIME_LIMIT
-from ..symbolic.condition import Condition
-from ..symbolic.rate import Rate
+from ..comparing.clock import DEFAULT_TIME_LIMIT
+from ..formulas.rate import Condition, Rate
 
 assume_option = click.option(
     "--assume",

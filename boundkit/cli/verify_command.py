@@ -59,7 +59,7 @@ def command(
     from ..claims.request import Request
     from ..claims.result import several
     from ..claims.verify import verify
-    from ..symbolic.rate import rate
+    from ..formulas.rate import rate
 
     request = Request.of(
         rng=seed,

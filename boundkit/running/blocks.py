@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import ExperimentError
-from .keywords import argument_name
+from ..formulas.keywords import argument_name
 
 Measured = dict[str, NDArray[np.float64]]  # "value", and whatever else the function returned
 

@@ -19,7 +19,7 @@ from typing import Any
 
 import numpy as np
 
-from ..symbolic.rate import Rate
+from ..formulas.rate import Rate
 from .shipping import is_users_own
 
 # A text that names such a file is taken as an input of the experiment.
@@ -159,7 +159,7 @@ class _Digest:
 
 
 def _is_followed(module_name: str) -> bool:
-    if module_name.startswith("boundkit.symbolic"):  # its tables come in hash order
+    if module_name.startswith(("boundkit.formulas", "boundkit.comparing")):  # tables in hash order
         return False
     module = sys.modules.get(module_name)
     own = module_name.partition(".")[0] in ("boundkit", "__main__")
@@ -175,7 +175,7 @@ def _library(module_name: str) -> tuple[str, str]:
 
 
 def _is_claim(item: Any) -> bool:
-    return type(item).__module__.startswith("boundkit.claims.")
+    return type(item).__module__.startswith(("boundkit.claims.", "boundkit.statements."))
 
 
 def _nested_code(code: CodeType) -> Iterator[CodeType]:

@@ -19,8 +19,8 @@ from os import PathLike
 from pathlib import Path
 from typing import BinaryIO
 
-from .. import __version__
 from ..errors import StoreError
+from ..version import __version__
 from .blocks import Block, Job, Measured
 from .fingerprint import fingerprint
 from .records import FORMAT, block_of, encode, measured_of, read_records, require_known_format

@@ -1,1 +1,1 @@
-"""Users' files in, measurements out."""
+"""`bk.check`: a user's table, turned into a sample and judged."""

@@ -12,7 +12,7 @@ from typing import Any, TextIO
 import numpy as np
 
 from ..errors import TableError
-from .cells import guarded, label
+from .reading.cells import guarded, label
 
 _SEPARATORS = {".csv": ",", ".tsv": "\t", ".jsonl": None}
 

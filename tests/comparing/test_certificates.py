@@ -5,15 +5,9 @@ from fractions import Fraction
 import pytest
 
 import boundkit as bk
-from boundkit.symbolic.comparing.proving import search
-from boundkit.symbolic.comparing.proving.certificate import (
-    Contradiction,
-    Fact,
-    Inequality,
-    Split,
-    is_valid,
-)
-from boundkit.symbolic.comparing.proving.forms import Form
+from boundkit.comparing.proving import search
+from boundkit.comparing.proving.certificate import Contradiction, Fact, Inequality, Split, is_valid
+from boundkit.comparing.proving.forms import Form
 
 
 def inequality(strict=False, **powers):

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import boundkit as bk
-from boundkit.tables.read import read_table
+from boundkit.tables.reading.read import read_table
 
 FORMAT_1 = Path(__file__).parent / "store-format-1"
 

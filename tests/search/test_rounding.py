@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from boundkit.checking.search.explore import Exploration
-from boundkit.checking.search.points import replaced
-from boundkit.checking.search.problem import Problem
-from boundkit.checking.search.rounding import cautious_ratio, survives
+from boundkit.search.explore import Exploration
+from boundkit.search.points import replaced
+from boundkit.search.problem import Problem
+from boundkit.search.rounding import cautious_ratio, survives
 from boundkit.spaces import positive
 from boundkit.spaces.draws import Mood
 

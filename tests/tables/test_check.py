@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import boundkit as bk
-from boundkit.checking import check as check_module
+from boundkit.tables import check as check_module
 from boundkit.tables.export import write_table
 
 EXAMPLE = Path(__file__).resolve().parents[2] / "examples" / "regression.csv"

@@ -6,7 +6,7 @@ import pytest
 
 from boundkit.errors import TableError
 from boundkit.tables.export import write_table
-from boundkit.tables.read import read_table
+from boundkit.tables.reading.read import read_table
 
 LABELS = ["=1+1", "+x", "-x", "@SUM(A1)", "#3", "'=quoted", 'a, "b"', "a;=1", "plain é"]
 NUMBERS = [-1.5, 0.1 + 0.2, 1.234, 5e-324, 1e300, math.inf, -math.inf, math.nan, 2.0]

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 from boundkit.errors import TableError
-from boundkit.tables import part
-from boundkit.tables.read import read_table
+from boundkit.tables.reading import part
+from boundkit.tables.reading.read import read_table
 
 CLEAN = {"n": [100, 1000, 20000, 3000000], "sigma": [0.5, 1.5, 0.5, 1.5]}
 CLEAN["risk"] = [0.025, -0.125, 1234.5, 2e-07]

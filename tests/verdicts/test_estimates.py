@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from boundkit.checking.verdicts import curves
-from boundkit.checking.verdicts.estimates import means
-from boundkit.checking.verdicts.exceedances import Tally
-from boundkit.checking.verdicts.profile import Profile
-from boundkit.checking.verdicts.slopes import Slopes
-from boundkit.checking.verdicts.transients import PRIOR, transients_at
+from boundkit.verdicts.data.estimates import means
+from boundkit.verdicts.data.profile import Profile
+from boundkit.verdicts.rules.exceedances import Tally
+from boundkit.verdicts.trends import posterior as curves
+from boundkit.verdicts.trends.prior import PRIOR, transients_at
+from boundkit.verdicts.trends.slopes import Slopes
 
 
 def profile(rng, slope, noise):

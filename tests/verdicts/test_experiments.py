@@ -73,5 +73,5 @@ def test_an_axis_with_two_open_ends_gets_one_panel():
 
 
 def test_the_checker_does_not_import_sympy():
-    code = "import sys, boundkit.checking.verdicts.judge; sys.exit('sympy' in sys.modules)"
+    code = "import sys, boundkit.verdicts.judge; sys.exit('sympy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

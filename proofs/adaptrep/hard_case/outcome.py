@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING
 
 import boundkit as bk
 
@@ -47,8 +47,6 @@ class Dimension:
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class Simulation(bk.Output):
     """The outcome of `simulate`. It carries no verdict: the claims of Appendix C do."""
-
-    kind: ClassVar[str] = "simulation"
 
     settings: Settings
     dimensions: tuple[Dimension, ...]

@@ -1,1 +1,0 @@
-"""Sweeps, verdicts and counterexample search. Knows no particular paper."""

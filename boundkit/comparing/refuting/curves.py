@@ -1,0 +1,169 @@
+"""The search for a point inside the assumptions, and for a curve that refutes a comparison."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+import sympy
+
+from ..algebra import exponentials, has_exponential, symbols_of
+from ..clock import Clock
+from ..domain import Domain, Question, ask
+from ..proving.certificate import Fact
+from ..proving.forms import ONE, Form, at_most, either, is_broken, order_of, value_at
+from ..proving.search import Open
+from ..proving.sign_cases import Setting, settings
+from .constants import Family, fit
+from .leading import Along, T
+from .requirements import Requirement, diverges, inside, positive
+from .shapes import families
+
+_GUESSES = 400
+
+
+@dataclass(frozen=True)
+class Point:
+    """Values that meet the assumptions, which shows that they are not contradictory."""
+
+    values: Mapping[Any, Fraction]
+    any_constant: bool  # the hidden constants could not all be 1
+
+
+def find_point(domain: Domain, clock: Clock, *, steps: int = 40) -> Point | None:
+    family = Family(dict.fromkeys(domain.symbols, sympy.S.One))
+    hidden = any(assumption.hidden for assumption in domain.assumptions)
+    for any_constant in (False, True) if hidden else (False,):
+        requirements = [inside(each, any_constant=any_constant) for each in domain.assumptions]
+        for start in itertools.chain([{}], _relaxed_points(domain, clock)):
+            found = fit(family, requirements, start, clock, steps=steps)
+            if found is not None:
+                plain = _rounded(found, requirements) if start else found
+                return Point({s: Fraction(v.p, v.q) for s, v in plain.items()}, any_constant)
+    return None
+
+
+def _rounded(values: dict[Any, Any], requirements: Sequence[Requirement]) -> dict[Any, Any]:
+    """Plainer numbers wherever they will do, such as 2 for 93/50: curves start from these."""
+    for symbol, value in list(values.items()) * 2:
+        unit = sympy.Integer(10) ** math.floor(math.log10(value))
+        affected = [each for each in requirements if symbol in each.symbols]
+        for plain in (1, 2, sympy.S.Half, unit, unit * 10, unit * math.ceil(value / unit)):
+            trial = values | {symbol: sympy.Rational(plain)}
+            if not any(each.miss(Along(trial)) for each in affected):
+                values = trial
+                break
+    return values
+
+
+def _relaxed_points(domain: Domain, clock: Clock) -> Iterator[dict[Any, Fraction]]:
+    """Points that nearly meet the assumptions, from the prover's own linear programs."""
+    for setting in settings(ask(sympy.S.One, sympy.S.One, domain), clock):
+        found = setting.translate.knowledge.explore() if isinstance(setting, Setting) else None
+        if isinstance(found, Open):
+            logs = {s: found.model.get(s, 0) / found.model[sympy.E] for s in domain.symbols}
+            if all(abs(log) < 500 for log in logs.values()):
+                yield {s: Fraction(f"{math.exp(log):.2e}") for s, log in logs.items()}
+
+
+class Refuter:
+    def __init__(self, question: Question, point: Point, clock: Clock) -> None:
+        self._question, self._point, self._clock = question, point, clock
+        self._inside = [
+            inside(assumption, any_constant=point.any_constant)
+            for assumption in question.domain.assumptions
+        ]
+
+    def from_prover(self, setting: Setting) -> dict[Any, Any] | None:
+        """A curve through the case that the prover could not close."""
+        goal = diverges(self._question, by_sign=False)
+        if any(map(has_exponential, self._question.expressions)):
+            # Exponentials make the prover's points costly, and one moving symbol often suffices.
+            count = 2 * len(self._question.symbols)
+            for family in itertools.islice(self._simple_families(), 1, count + 1):
+                if (curve := self._fit(family, goal, steps=1)) is not None:
+                    return curve
+        for point in _open_points(setting):
+            for family in families(setting, point):
+                if (curve := self._fit(family, goal, steps=30)) is not None:
+                    return curve
+        return None
+
+    def by_guessing(self) -> dict[Any, Any] | None:
+        """A fixed point, or a simple curve on which few symbols move."""
+        goal = diverges(self._question, by_sign=True)
+        for index, family in enumerate(itertools.islice(self._simple_families(), _GUESSES)):
+            if (curve := self._fit(family, goal, steps=2 if index else 30)) is not None:
+                return curve
+        return None
+
+    def _simple_families(self) -> Iterator[Family]:
+        symbols = self._question.symbols
+        still = dict.fromkeys(symbols, sympy.S.One)
+        for count in range(len(symbols) + 1):
+            motions = (T, 1 / T, T**2, T**-2, sympy.log(T)) if count > 1 else (T, 1 / T)
+            for moving in itertools.combinations(symbols, count):
+                for shapes in itertools.product(motions, repeat=count):
+                    yield Family(still | dict(zip(moving, shapes, strict=True)))
+
+    def _fit(self, family: Family, goal: Requirement, *, steps: int) -> dict[Any, Any] | None:
+        requirements = [*map(positive, family.derived), *self._inside, goal]
+        start = {s: v for s, v in self._point.values.items() if family.shapes.get(s) == 1}
+        curve = fit(family, requirements, start, self._clock, steps=steps)
+        return None if curve is None or self._rests_on_a_constant(curve) else curve
+
+    def _rests_on_a_constant(self, curve: Mapping[Any, Any]) -> bool:
+        """n ≳ log(1/delta) may mean a large enough constant, and exp(-n) feels that constant."""
+        raised = exponentials(self._question.left / self._question.right)
+        if all(curve[symbol].is_number for symbol in symbols_of(*raised)):
+            return False
+        along = Along(curve)
+        return any(
+            along(each.small).outgrows(along(each.big)) == 0
+            for each in self._question.domain.assumptions
+            if each.hidden and not each.two_sided
+        )
+
+
+def _open_points(setting: Setting) -> Iterator[Open]:
+    """Several points that the prover cannot exclude, those that make plain curves first."""
+    logs = setting.translate.knowledge.logarithms
+    values = [order_of(each.value) for each in logs]
+    clear_of_one = [
+        _wish(at_most(ONE, y))
+        for y, each in zip(values, logs, strict=True)
+        if not (each.exponential or (each.expr - 1).is_positive)
+    ]
+    bounded = [_wish(at_most(y, ONE)) for y in values]
+    alike = [
+        either("a wish", at_most(a, b), at_most(b, ONE))
+        for a, b in itertools.permutations(values, 2)
+    ]
+    found = _granting(setting, [*([w] for w in (*clear_of_one, *bounded)), alike])
+    yield from found[-1:]
+    yield from found[:1] if len(found) > 1 else []
+    for symbol, direction in itertools.product(setting.question.symbols, (1, -1)):
+        wish = _wish(at_most(Form.of(symbol) * direction, ONE))
+        if value_at(Form.of(symbol), found[-1].model) * direction > 0:
+            yield from _granting(setting, [[wish]])[1:]
+
+
+def _wish(inequality: Any) -> Fact:
+    return either("a wish", inequality)
+
+
+def _granting(setting: Setting, wishes: list[list[Fact]]) -> list[Open]:
+    """The open points met while granting each wish in turn, where that is possible."""
+    granted: list[Fact] = []
+    found: list[Open] = []
+    for wish in ([], *wishes):
+        if found and not any(is_broken(fact, found[-1].model) for fact in wish):
+            granted += wish
+        elif isinstance(outcome := setting.attempt(*granted, *wish), Open):
+            granted += wish
+            found.append(outcome)
+    return found

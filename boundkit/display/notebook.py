@@ -1,0 +1,13 @@
+"""Blocks as a notebook shows them: typeset maths, tables and the plot."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from .blocks import Block
+from .html import picture, templates
+
+
+def render_blocks(blocks: Sequence[Block], *, heading: Any = None, figure: Any = None) -> str:
+    """A cell's HTML. A `heading` has an `id`, a `verdict`, a `summary` and `vacuous`."""
+    template = templates().get_template("cell.jinja")
+    return template.render(blocks=blocks, result=heading, plot=picture(figure))

@@ -1,0 +1,58 @@
+"""Blocks as plain text."""
+
+import re
+import textwrap
+from collections.abc import Sequence
+
+from .blocks import Block, Fact, Grid, Section, Verbatim
+
+WIDTH = 100
+INDENT = "  "
+# Users' text must not move the cursor or recolour the terminal.
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def render_blocks(blocks: Sequence[Block], headline: str = "") -> str:
+    return _join([*_wrap(headline, ""), "", *_lines(blocks, "")])
+
+
+def _join(lines: list[str]) -> str:
+    text = re.sub(r"\n{3,}", "\n\n", "\n".join(line.rstrip() for line in lines)).strip("\n")
+    return _CONTROL.sub(lambda match: repr(match.group())[1:-1], text)
+
+
+def _lines(blocks: Sequence[Block], indent: str) -> list[str]:
+    lines: list[str] = []
+    for block in blocks:
+        label = f"{block.label}: " if block.label else ""
+        if isinstance(block, Section):
+            lines += ["", *_wrap(block.label, indent), *_lines(block.blocks, indent + INDENT), ""]
+        elif isinstance(block, Grid):
+            lines += ["", *([indent + label] if label else []), *_grid(block, indent + INDENT), ""]
+        elif isinstance(block, Fact):
+            lines += _wrap(label + block.text, indent)
+        elif isinstance(block, Verbatim) and "\n" in block.text:
+            lines += [indent + label, *textwrap.indent(block.text, indent + INDENT).splitlines()]
+        else:
+            lines.append(indent + label + block.text)  # unwrapped, so that it can be pasted
+    return lines
+
+
+def _wrap(text: str, indent: str) -> list[str]:
+    return textwrap.wrap(
+        text,
+        WIDTH,
+        initial_indent=indent,
+        subsequent_indent=indent + 2 * INDENT,
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+
+
+def _grid(grid: Grid, indent: str) -> list[str]:
+    rows = [grid.headers, *grid.rows]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return [
+        indent + "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True))
+        for row in rows
+    ]

@@ -1,0 +1,1 @@
+"""One tree for formulas: `reading` builds it, and each arithmetic evaluates it."""

@@ -1,0 +1,1 @@
+"""Search for a counterexample to a lemma whose sides are Python functions."""

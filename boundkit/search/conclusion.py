@@ -1,0 +1,181 @@
+"""From a search's evidence to its verdict, in words."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from ..display.blocks import number
+from ..errors import BoundkitError
+from ..results import Verdict
+from ..spaces.draws import Mood
+from .evidence import Evidence
+from .explore import Exploration
+from .family_curves import Growth
+from .problem import Problem, Trial
+from .rounding import CAREFUL_SAMPLES, PERTURBATION, counts
+
+if TYPE_CHECKING:
+    from .recheck import Recheck
+
+Rechecker = Callable[[Trial], "Recheck"]
+
+_STABLE = (
+    f"in floating point only: stable under {CAREFUL_SAMPLES} perturbations of size "
+    f"{number(PERTURBATION)}, and reached from an ordinary point without passing through noise"
+)
+_COUNTED = "in floating point only: the inputs are exact, and rescaling them changes neither side"
+
+
+@dataclass(frozen=True)
+class Conclusion:
+    verdict: Verdict
+    summary: str
+    witness: Trial | None
+    recheck: str = ""
+    exact_witness: Mapping[str, str] = field(default_factory=dict)
+    remedy: tuple[str, ...] = ()
+
+
+def conclude(exploration: Exploration, evidence: Evidence, exact: Rechecker | None) -> Conclusion:
+    problem = exploration.problem
+    try:
+        if evidence.witnesses:
+            return _from_witnesses(problem, evidence.witnesses, exact)
+        if evidence.growth and evidence.growth.unbounded:
+            return _from_growth(problem, evidence.growth, exact)
+    except BoundkitError as error:
+        witness = (evidence.witnesses or exploration.records[-1:])[0]
+        summary = f"The claim fails in floating point, but the recheck broke down. {error}"
+        return Conclusion(Verdict.INCONCLUSIVE, summary, witness, remedy=("Mend the exact sides.",))
+    worst = exploration.records[-1] if exploration.records else None
+    return _open_question(exploration, evidence.growth, worst) or _no_failure(problem, worst)
+
+
+def _from_witnesses(
+    problem: Problem, witnesses: tuple[Trial, ...], exact: Rechecker | None
+) -> Conclusion:
+    if exact is None:
+        how = _COUNTED if counts(problem, witnesses[0]) else _STABLE
+        summary = _failure(problem, witnesses[0].left, witnesses[0].right)
+        return Conclusion(Verdict.REFUTED, summary, witnesses[0], how)
+    for witness in witnesses:
+        check = exact(witness)
+        how = f"{check.method}: left = {check.left}, right = {check.right}"
+        if check.fails:
+            summary = _failure(problem, *check.sides)
+            return Conclusion(Verdict.REFUTED, summary, witness, how, _written(check))
+        # A right side that is zero only to rounding leaves the ratio beyond any stated constant.
+        if problem.constant is None and check.ratio > 1e13 and witness is witnesses[-1]:
+            summary = f"The right side is zero to rounding, but not {check.method}."
+            return Conclusion(Verdict.INCONCLUSIVE, summary, witness, how, remedy=(_MORE,))
+    return _disagreement(witnesses[0])
+
+
+_MORE = 'Search with budget="thorough", or state a constant.'
+
+
+def _failure(problem: Problem, left: float, right: float) -> str:
+    sides = f"left = {number(left, 6)}, right = {number(right, 6)}"
+    if problem.identity:
+        return f"The two sides differ: {sides}."
+    if problem.constant is None:
+        state = "is negative" if right < -1e-12 * abs(left) else "vanishes"
+        return f"No constant can help, as the right side {state}: {sides}."
+    return f"A counterexample has {sides}, against the constant {number(problem.constant, 6)}."
+
+
+def _from_growth(problem: Problem, growth: Growth, exact: Rechecker | None) -> Conclusion:
+    ratios = [problem.ratio_of(member) for member in growth.members]
+    summary = (
+        f"The ratio keeps growing {growth.description}: from {number(ratios[0])} to "
+        f"{number(ratios[-1])}, with no sign of slowing."
+    )
+    chosen = growth.striking(problem)
+    witness = growth.simplified or growth.members[chosen]
+    if exact is None:
+        how = f"in floating point only: {len(ratios)} instances, each stable under perturbation"
+        return Conclusion(Verdict.REFUTED, summary, witness, how)
+    trials = [growth.members[index] for index in sorted({0, chosen // 2, chosen})]
+    trials += [growth.simplified] if growth.simplified else []
+    checks = [exact(trial) for trial in trials]
+    for trial, check in zip(trials, checks, strict=True):
+        if not check.ratio > 0.9 * problem.ratio_of(trial):
+            return _disagreement(trial)
+    how = f"{checks[-1].method}: the ratios of {len(checks)} instances up to the witness"
+    return Conclusion(Verdict.REFUTED, summary, witness, how, _written(checks[-1]))
+
+
+def _written(check: "Recheck") -> dict[str, str]:
+    return {
+        name: str(value.tolist() if hasattr(value, "tolist") else value)
+        for name, value in check.values.items()
+    }
+
+
+def _disagreement(witness: Trial) -> Conclusion:
+    return Conclusion(
+        Verdict.INCONCLUSIVE,
+        "The claim fails in floating point, but the exact sides do not confirm it.",
+        witness,
+        remedy=("Compare the two versions of the sides at the witness.",),
+    )
+
+
+def _open_question(
+    exploration: Exploration, growth: Growth | None, worst: Trial | None
+) -> Conclusion | None:
+    """Why the absence of a counterexample may mean nothing."""
+    problem = exploration.problem
+    if broken := _broken_draws(exploration):
+        return Conclusion(
+            Verdict.INCONCLUSIVE,
+            f"The sides could not be evaluated at {len(broken)} of {len(exploration.draws)} "
+            f"random draws, for instance at the witness ({broken[0].failure}).",
+            broken[0],
+            remedy=("Mend the function, or build its premises into the spaces.",),
+        )
+    if growth:
+        stop = "where the range ends" if growth.at_limit else "where the search had to stop"
+        return Conclusion(
+            Verdict.INCONCLUSIVE,
+            f"The ratio was still rising {growth.description}, at "
+            f"{number(problem.ratio_of(growth.members[-1]))}, {stop}.",
+            growth.members[-1],
+            remedy=(
+                "Widen or remove that limit, or state a constant." if growth.at_limit else _MORE,
+            ),
+        )
+    if problem.constant is None and worst and _ran_out_of_digits(exploration, worst):
+        summary = f"The ratio rose to {number(exploration.ratio)}, where rounding took over."
+        return Conclusion(Verdict.INCONCLUSIVE, summary, worst, remedy=(_MORE,))
+    return None
+
+
+def _ran_out_of_digits(exploration: Exploration, worst: Trial) -> bool:
+    first = exploration.problem.ratio_of(exploration.records[0])
+    blurred = exploration.problem.ratio_of(worst) > 1.01 * exploration.ratio
+    return blurred and exploration.ratio > 1e4 * first > 0
+
+
+def _broken_draws(exploration: Exploration) -> list[Trial]:
+    """Failed draws, if they are more than the singular or huge inputs that floats cannot take."""
+    failed = [(mood, trial) for mood, trial in exploration.draws if trial.failure]
+    generic = (Mood.ORDINARY, Mood.SCALED)
+    unexplained = [trial for mood, trial in failed if mood in generic and not trial.out_of_range]
+    bugs = [trial for _, trial in failed if not trial.numerical]
+    draws = sum(mood in generic for mood, _ in exploration.draws)
+    usable = sum(trial.usable for _, trial in exploration.draws)
+    if bugs or len(unexplained) > 0.02 * draws or usable < 0.1 * len(exploration.draws):
+        rest = [trial for _, trial in failed]
+        return list({id(trial): trial for trial in (*bugs, *unexplained, *rest)}.values())
+    return []
+
+
+def _no_failure(problem: Problem, worst: Trial | None) -> Conclusion:
+    if worst is None and problem.failures.total() > problem.evaluations / 2:
+        summary = "No evaluation gave sides that could be trusted."
+        return Conclusion(Verdict.INCONCLUSIVE, summary, None, remedy=("Rescale the sides.",))
+    summary = f"No counterexample in {problem.evaluations} evaluations."
+    if worst and not problem.identity and min(worst.left, worst.right) > 0:
+        summary += f" The sharpest constant seen is {number(problem.ratio_of(worst), 5)}."
+    return Conclusion(Verdict.CONSISTENT, summary, worst)

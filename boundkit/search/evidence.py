@@ -1,0 +1,141 @@
+"""Running a search to its end: from the first draws to a shrunk witness or a growing family."""
+
+import math
+from dataclasses import dataclass, replace
+
+from ..spaces.draws import Mood
+from ..spaces.slots import Kind
+from .explore import Exploration
+from .families import find_family
+from .family_curves import Growth, families_through
+from .problem import Problem, Trial
+from .rounding import cautious_ratio, right_side_vanishes, survives
+from .shrink import Test, printed_length, shrink
+
+_ROUND_DRAWS = 200
+_SHRINKING = 1250  # evaluations, at most
+_EARLY_LOOK = 6000
+_BATCH = 400  # draws between looks for a zero right side
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """What speaks against the claim, before any exact recheck."""
+
+    witnesses: tuple[Trial, ...] = ()  # each refutes the claim alone; the simplest comes first
+    growth: Growth | None = None
+
+    @property
+    def decisive(self) -> bool:
+        return bool(self.witnesses or (self.growth and self.growth.unbounded))
+
+
+def gather(exploration: Exploration, evaluations: int) -> Evidence:
+    """Search in stages, and skip the rest once one has settled the matter."""
+    hidden = exploration.problem.constant is None
+    if hidden:  # an exact zero on the right is likeliest among small whole numbers
+        exploration.sample(min(_BATCH, evaluations // 10), Mood.ROUND)
+        if witness := exploration.zero_right_side():
+            return _zero_right_side(exploration, witness)
+    # An explicit constant gets no early look, as the sharpest constant is wanted even if it fails.
+    early = hidden and evaluations > 1.5 * _EARLY_LOOK
+    for share in (_EARLY_LOOK, evaluations - _EARLY_LOOK) if early else (evaluations,):
+        for drawn in range(0, share // 5, _BATCH):
+            exploration.sample(min(_BATCH, share // 5 - drawn))
+            if hidden and (witness := exploration.zero_right_side()):
+                return _zero_right_side(exploration, witness)
+        exploration.climb(share // 5)
+        exploration.polish(share // 10)
+        if (evidence := _examine(exploration, share, final=False)).decisive:
+            return evidence
+    exploration.climb(evaluations * 7 // 20)
+    exploration.polish(evaluations * 3 // 20)
+    return _examine(exploration, evaluations, final=True)
+
+
+def _examine(exploration: Exploration, evaluations: int, *, final: bool) -> Evidence:
+    if not exploration.records:
+        return Evidence()
+    if exploration.problem.constant is not None:
+        return _excess(exploration) if exploration.refuted else Evidence()
+    if witness := exploration.zero_right_side():
+        return _zero_right_side(exploration, witness)
+    return _growth(exploration, evaluations, final=final)
+
+
+def _excess(exploration: Exploration) -> Evidence:
+    """Shrink a violation of an explicit constant, keeping an excess that is plain to see."""
+    problem = exploration.problem
+    constant = problem.constant or 1.0
+    least = constant * (1 + problem.tolerance)
+    level = max(least, min(constant + (exploration.ratio - constant) / 4, 1.05 * constant))
+    return _shrunk(exploration, exploration.records[-1], _above(problem, level), least)
+
+
+def _zero_right_side(exploration: Exploration, witness: Trial) -> Evidence:
+    problem = exploration.problem
+
+    def still_fails(trial: Trial) -> bool:
+        return right_side_vanishes(problem, trial) and trial.lesser >= min(witness.lesser, 1e-4)
+
+    return _shrunk(exploration, witness, still_fails, min(exploration.ratio / 3, 1e8))
+
+
+def _above(problem: Problem, level: float) -> Test:
+    return lambda trial: (
+        problem.guarded_ratio(trial) > level and cautious_ratio(problem, trial) > level
+    )
+
+
+def _shrunk(exploration: Exploration, witness: Trial, still_fails: Test, level: float) -> Evidence:
+    """Shrink the witness, and the simplest draw that fails, which is often simpler still."""
+    problem = exploration.problem
+    shrunk = [shrink(problem, witness, still_fails, _SHRINKING)]
+    sizes = {key: block for key, block in shrunk[0].point.items() if block.slot.kind is Kind.SIZE}
+    draws = [trial for _, trial in exploration.draws]
+    draws += [problem.draw(Mood.ROUND, sizes) for _ in range(_ROUND_DRAWS)]
+    draws = [trial for trial in draws if trial.usable and problem.guarded_ratio(trial) > level]
+    simplest = next(filter(still_fails, sorted(draws, key=_ink)[:40]), None)
+    if simplest and simplest is not witness and _ink(simplest) < 1.5 * _ink(shrunk[0]):
+        shrunk.append(shrink(problem, simplest, still_fails, _SHRINKING))
+    confirmed = [trial for trial in shrunk if survives(problem, trial, level)]
+    return Evidence((*sorted(confirmed, key=_ink), witness))
+
+
+def _ink(trial: Trial) -> float:
+    return printed_length(tuple(trial.values.values()))
+
+
+def _growth(exploration: Exploration, evaluations: int, *, final: bool) -> Evidence:
+    problem, record = exploration.problem, exploration.records[-1]
+    if not 0 < exploration.ratio < math.inf:
+        return Evidence()
+    # Rounding the record often lands exactly on the limit that the optimiser was approaching.
+    level = min(exploration.ratio / 2, 1e8)
+    simple = shrink(problem, record, _above(problem, level), min(2 * _SHRINKING, evaluations // 10))
+    if right_side_vanishes(problem, simple) and survives(problem, simple, level):
+        return _zero_right_side(exploration, simple)
+    growth = find_family(exploration, simple, evaluations, final=final)
+    return Evidence(growth=_tidied(exploration, growth) if growth and growth.unbounded else growth)
+
+
+def _tidied(exploration: Exploration, growth: Growth) -> Growth:
+    """A family through a rounder point if there is one, or else this one with a round member."""
+    problem = exploration.problem
+    member = growth.members[growth.striking(problem)]
+    first, ratio = problem.ratio_of(growth.members[0]), problem.ratio_of(member)
+    if growth.parameter == "t" and ratio > 10 * first:
+        level = max(5 * first, min(5, ratio / 2))
+        for base in _shrunk(exploration, member, _above(problem, level), level).witnesses[:-1]:
+            for other in filter(None, families_through(problem, base, ratio / 30)):
+                if other.unbounded and _ink(other.members[other.striking(problem)]) < _ink(member):
+                    return other
+    if growth.parameter not in ("t", "sensitivity"):
+        return growth  # a smaller size would be another member
+
+    def is_like(trial: Trial) -> bool:
+        return problem.ratio_of(trial) < 10 * ratio and _above(problem, ratio / 2)(trial)
+
+    simplified = shrink(problem, member, is_like, _SHRINKING)
+    usable = simplified is not member and survives(problem, simplified, ratio / 4)
+    return replace(growth, simplified=simplified) if usable else growth

@@ -1,0 +1,111 @@
+"""Ways to move a point. Whatever the coordinates, the premises of its spaces still hold."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from ..spaces.slots import Block, Kind, Point
+
+Curve = Callable[[float], Point]
+
+
+def keys_of(point: Point, kind: Kind) -> list[str]:
+    return [key for key, block in point.items() if block.slot.kind is kind]
+
+
+def linear_keys(point: Point) -> list[str]:
+    return [key for key, block in point.items() if block.slot.linear and block.numbers.size]
+
+
+def dimension(point: Point) -> int:
+    return sum(block.numbers.size for block in point.values() if not block.slot.discrete)
+
+
+def replaced(point: Point, key: str, numbers: np.ndarray | float) -> Point:
+    return {**point, key: point[key].moved(numbers)}
+
+
+def unit(block: Block) -> float:
+    """The size of an ordinary step in a linear block."""
+    slot = block.slot
+    return slot.high - slot.low if slot.kind is Kind.BOX else 1.0
+
+
+def directions(point: Point, rng: np.random.Generator) -> dict[str, np.ndarray]:
+    """A random direction in each linear block, which points inwards in a box."""
+    found = {}
+    for key in linear_keys(point):
+        slot, numbers = point[key]
+        if slot.kind is Kind.BOX:
+            found[key] = rng.uniform(slot.low, slot.high, slot.shape) - numbers
+        else:
+            found[key] = rng.standard_normal(slot.shape)
+    return found
+
+
+def displaced(point: Point, steps: dict[str, np.ndarray], length: float) -> Point:
+    moved = {key: point[key].moved(point[key].numbers + length * steps[key]) for key in steps}
+    return {**point, **moved}
+
+
+def jiggled(point: Point, rng: np.random.Generator, size: float) -> Point:
+    """Every continuous coordinate moved a little, zeros included."""
+    moved = displaced(point, directions(point, rng), size)
+    for key in keys_of(point, Kind.MAGNITUDE):
+        moved[key] = point[key].moved(point[key].numbers * math.exp(size * rng.standard_normal()))
+    return moved
+
+
+def rescaled(point: Point, rng: np.random.Generator, size: float) -> Point:
+    """Rows and columns scaled a little, which keeps zeros, signs and ranks."""
+    moved = dict(point)
+    for key, (slot, numbers) in point.items():
+        if not slot.discrete:
+            rows = np.exp(size * rng.standard_normal(slot.shape[:1]))
+            columns = np.exp(size * rng.standard_normal(slot.shape[1:]))
+            factors = np.multiply.outer(rows, rows if slot.kind is Kind.SYMMETRIC else columns)
+            moved[key] = point[key].moved(numbers * factors)
+    return moved
+
+
+def is_round(point: Point) -> bool:
+    """Whether every coordinate is a small multiple of one half, so that floats are exact."""
+    blocks = [block.numbers for block in point.values() if not block.slot.discrete]
+    return all(np.all(2 * numbers % 1 == 0) and np.all(np.abs(numbers) <= 4) for numbers in blocks)
+
+
+class Chart:
+    """A point's continuous coordinates as one vector, with magnitudes on a log scale."""
+
+    def __init__(self, point: Point, *, magnitudes: bool, relative: bool) -> None:
+        self._point = point
+        self._pieces: list[tuple[str, np.ndarray, slice, np.ndarray]] = []
+        start, limits = [], []
+        for key, block in point.items():
+            slot = block.slot
+            if slot.discrete or slot.low == slot.high or not (slot.linear or magnitudes):
+                continue
+            free = slot.free()
+            numbers, searched = block.numbers.ravel()[free], np.array(slot.searched)
+            if slot.linear:  # `relative` lets small coordinates take small steps
+                steps = np.abs(numbers) + 1e-4 if relative else np.full(len(free), unit(block))
+            else:
+                numbers, searched, steps = np.log(numbers), np.log(searched), np.array([3.0])
+            self._pieces.append((key, free, slice(len(start), len(start) + len(free)), steps))
+            start += list(numbers / steps)
+            limits += [searched / step for step in steps]
+        self.start = np.array(start)
+        self.limits = [
+            (min(low, at), max(high, at)) for (low, high), at in zip(limits, start, strict=True)
+        ]
+
+    def point(self, vector: np.ndarray) -> Point:
+        point = dict(self._point)
+        for key, free, piece, steps in self._pieces:
+            block = point[key]
+            numbers = block.numbers.copy()
+            entries = vector[piece] * steps
+            numbers.flat[free] = entries if block.slot.linear else np.exp(entries)
+            point[key] = block.moved(numbers)
+        return point

@@ -1,0 +1,1 @@
+"""What is asserted, and which checks are declared. Nothing here runs a check."""

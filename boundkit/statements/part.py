@@ -1,0 +1,249 @@
+"""Attaching experiments, searches and derivations to a statement."""
+
+import inspect
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from ..errors import BoundkitError, unknown_name
+from ..formulas.condition import conditions, unrelated
+from ..formulas.keywords import parameter_name
+from ..formulas.rate import Condition, Rate, rate
+from .checks import (
+    Check,
+    Derivation,
+    Experiment,
+    Search,
+    annotation_of,
+    description_of,
+    name_of,
+    role_of,
+)
+from .parameters import Axis, as_parameter
+from .statement import Statement
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+class Part:
+    """A statement that checks can be attached to: a whole claim, or one of its parts."""
+
+    def __init__(self, label: str, statement: Statement, checks: dict[str, Check]) -> None:
+        self._label = label
+        self._statement = statement
+        self._checks = checks  # shared by all parts of a claim
+
+    def experiment(
+        self,
+        over: Mapping[str, Any] | None = None,
+        *,
+        name: str | None = None,
+        trials: int | None = None,
+        block: int | None = None,
+        clustered: bool = False,
+        exact: bool = False,
+        grid: bool | None = None,
+        rays: Sequence[Mapping[str, float]] | None = None,
+        memory: Any = None,
+        conditional: str = "",
+        edge_case: str = "",
+        **parameters: Any,
+    ) -> Callable[[Function], Function]:
+        """Decorate a function that measures the statement's quantity.
+
+        The function takes the parameters that it needs, and `rng`, and returns one number. If it
+        also takes `trials`, it returns that many at once. It may return a dict instead: "value"
+        is the measurement, a key that is a symbol of the bound gives that symbol trial by trial,
+        and any other key is a companion that plots show beside the value. The decorator returns
+        the function unchanged, so several can be stacked.
+
+        Args:
+            **parameters: Each is `bk.sweep(low, high)`, a list of values, a fixed value, or a
+                formula or function of the others (rounded up if annotated `int`).
+            over: More parameters, for names that are options here. `lambda_` stands for λ.
+            trials: Trials a point on the first look at the standard budget; by default 30, or
+                what the claim's probability needs.
+            block: How many trials share a random stream, and one call of a batch function.
+            clustered: A block's trials share a draw (one fit, many targets), so they count as
+                one for the variance.
+            exact: The function is deterministic, and is called once a point.
+            grid: Cross all axes, or sweep each from its base. By default, up to three are crossed.
+            rays: Joint directions for sweeps, as powers: {"n": 1, "d": 0.5} is n ~ t, d ~ t^0.5.
+                By default, those that the bound's terms suggest.
+            memory: Bytes that one block needs, as a formula, to refuse what cannot fit.
+            conditional: The reconstruction that this experiment leans on. It then has a verdict
+                of its own, which does not set the claim's.
+            edge_case: Likewise, for a range that the source does not intend.
+        """
+        if over is not None and not isinstance(over, Mapping):
+            raise BoundkitError("Give the experiment its parameters: @claim.experiment(n=...).")
+        role, reason = role_of(conditional, edge_case)
+        for option, count in (("trials", trials), ("block", block)):
+            if count is not None and (not isinstance(count, int) or count < 1):
+                raise BoundkitError(f"{option} must be a whole number from 1 up, not {count!r}.")
+        if self._statement.rate is None and self._statement.direction != "vanishes":
+            raise BoundkitError(
+                "An experiment needs a rate to test: give at_most, at_least, of_order or vanishes."
+            )
+
+        def attach(function: Function) -> Function:
+            given = {parameter_name(k): v for k, v in {**(over or {}), **parameters}.items()}
+            declared = {
+                symbol: as_parameter(symbol, value, annotation_of(function, symbol))
+                for symbol, value in given.items()
+            }
+            experiment = Experiment(
+                name=self._name(name, function),
+                statement=self._statement,
+                role=role,
+                reason=reason,
+                description=description_of(function),
+                function=function,
+                parameters=declared,
+                trials=trials,
+                block=block,
+                clustered=clustered,
+                exact=exact,
+                grid=grid,
+                rays=None if rays is None else _rays(rays),
+                memory=None if memory is None else rate(memory),
+            )
+            _require_fit(experiment)
+            self._add(experiment)
+            return function
+
+        return attach
+
+    def search(
+        self,
+        over: Any,
+        *,
+        name: str | None = None,
+        conditional: str = "",
+        edge_case: str = "",
+        **options: Any,
+    ) -> Callable[[Function], Function]:
+        """Decorate a function that returns (left, right), to be searched by `bk.falsify`.
+
+        The statement's constant applies. `options` go to `bk.falsify`; `conditional` and
+        `edge_case` are as for `experiment`.
+        """
+        if inspect.isfunction(over):
+            raise BoundkitError('Give the search its spaces: @claim.search({"x": bk.spaces...}).')
+        role, reason = role_of(conditional, edge_case)
+
+        def attach(sides: Function) -> Function:
+            self._add(
+                Search(
+                    name=self._name(name, sides),
+                    statement=self._statement,
+                    role=role,
+                    reason=reason,
+                    description=description_of(sides),
+                    sides=sides,
+                    over=over,
+                    options=options,
+                )
+            )
+            return sides
+
+        return attach
+
+    def derivation(
+        self,
+        name: str,
+        formula: Any,
+        *,
+        where: Mapping[str, Any] | None = None,
+        gives: Any = None,
+        assume: Iterable[Any] = (),
+        uses: Iterable[str] = (),
+        up_to_logs: bool = False,
+        description: str = "",
+    ) -> None:
+        """State that the rate follows from other rates, to be checked by `bk.compare`.
+
+        The step is shown beside the claim's verdict and does not set it: it checks the algebra,
+        and takes the cited statements on trust.
+
+        Args:
+            formula: What the cited statements give.
+            where: Symbols to replace, in order, in the formula, the rate and the conditions.
+            gives: The rate that should follow, if not the statement's own (one branch, say).
+            assume: Conditions beyond the statement's hypotheses.
+            uses: The ids of the statements that `formula` comes from.
+        """
+        target = self._statement.rate if gives is None else rate(gives)
+        if target is None:
+            raise BoundkitError(f"The derivation '{name}' needs a rate to arrive at: pass gives=.")
+
+        def substituted(side: Rate) -> Rate:
+            for symbol, replacement in (where or {}).items():
+                side = side.substitute({symbol: replacement})
+            return side
+
+        def restated(given: Iterable[Condition]) -> list[Condition]:
+            return [replace(c, left=substituted(c.left), right=substituted(c.right)) for c in given]
+
+        combined, target = substituted(rate(formula)), substituted(target)
+        stated = restated(hypothesis.condition for hypothesis in self._statement.hypotheses)
+        listed = [assume] if isinstance(assume, str) else assume
+        added = restated(link for item in listed for link in conditions(item))
+        idle = unrelated([*stated, *added], (*combined.symbols, *target.symbols))
+        self._add(
+            Derivation(
+                name=name,
+                statement=self._statement,
+                role="derivation",
+                description=description,
+                combined=combined,
+                target=target,
+                assume=(*(each for each in stated if each not in idle), *added),
+                uses=(uses,) if isinstance(uses, str) else tuple(uses),
+                up_to_logs=up_to_logs,
+            )
+        )
+
+    def _name(self, given: str | None, function: Callable[..., Any]) -> str:
+        """A part's first check goes by the part's name, and any other by its function's."""
+        if given is not None:
+            return given
+        if self._label and self._label not in self._checks:
+            return self._label
+        return "-".join(filter(None, [self._label, name_of(function)]))
+
+    def _add(self, check: Check) -> None:
+        earlier = self._checks.get(check.name)
+        if earlier is not None and not _is_redefinition(earlier, check):
+            raise BoundkitError(f"Two checks are named '{check.name}': give one another name=.")
+        self._checks[check.name] = check
+
+
+def _rays(given: Any) -> tuple[Mapping[str, float], ...]:
+    rays = (given,) if isinstance(given, Mapping) else tuple(given)
+    return tuple({parameter_name(name): power for name, power in ray.items()} for ray in rays)
+
+
+def _is_redefinition(earlier: Check, later: Check) -> bool:
+    """Whether a notebook cell was run again, as opposed to a file naming two checks alike."""
+    functions = [
+        getattr(c, "function", None) or getattr(c, "sides", None) for c in (earlier, later)
+    ]
+    return functions[0] is not functions[1] and "__file__" not in getattr(
+        functions[1], "__globals__", {"__file__": ""}
+    )
+
+
+def _require_fit(experiment: Experiment) -> None:
+    """Refuse an experiment whose function or rays name parameters that it does not have."""
+    place = f"experiment '{experiment.name}'"
+    for argument in inspect.signature(experiment.function).parameters.values():
+        supplied = parameter_name(argument.name) in (*experiment.parameters, "rng", "trials")
+        variadic = argument.kind in (argument.VAR_KEYWORD, argument.VAR_POSITIONAL)
+        if not (supplied or variadic or argument.default is not argument.empty):
+            complaint = unknown_name("parameter", argument.name, experiment.parameters, place=place)
+            raise BoundkitError(f"{complaint} Its function needs a value for it.")
+    axes = [name for name, item in experiment.parameters.items() if isinstance(item, Axis)]
+    for symbol in (symbol for ray in experiment.rays or () for symbol in ray):
+        if symbol not in axes:
+            raise BoundkitError(unknown_name("swept parameter", symbol, axes, place=place))

@@ -1,0 +1,74 @@
+"""One bound, checked on each group of a table's rows."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from ..display.blocks import Block, Fact, Grid, Section, number
+from ..results import Result, Verdict, worst
+from ..verdicts.result import CheckResult
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
+class GroupedResult(Result):
+    """A verdict for each value of the column `by`. The overall verdict is the worst of them."""
+
+    by: str
+    groups: Mapping[str, Result]
+
+    def outline(self) -> list[Block]:
+        rows = [
+            (label, group.verdict, "" if group.constant is None else number(group.constant))
+            for label, group in self.groups.items()
+        ]
+        # The groups' warnings are among the whole result's.
+        details = {
+            label: replace(group, warnings=()).details() for label, group in self.groups.items()
+        }
+        first, *others = details.values()
+        # What every group would repeat, such as the bound, is said once.
+        shared = [block for block in first if others and all(block in blocks for blocks in others)]
+        sections = [
+            Section(
+                f"{self.by} = {label}",
+                [Fact("", self.groups[label].headline()), *(b for b in blocks if b not in shared)],
+            )
+            for label, blocks in details.items()
+        ]
+        return [Grid("", (self.by, "verdict", "constant seen"), rows), *shared, *sections]
+
+    def figure(self) -> "Figure | None":
+        from ..verdicts.plot import draw_groups
+
+        judged = {label: x for label, x in self.groups.items() if isinstance(x, CheckResult)}
+        return draw_groups(judged) if judged else None
+
+
+def combine(by: str, groups: Mapping[str, Result]) -> GroupedResult:
+    verdict = worst(result.verdict for result in groups.values())
+    counts = [
+        f"{kind} for {_named(labels, len(groups))}"
+        for kind in reversed(Verdict)
+        if (labels := [label for label, result in groups.items() if result.verdict is kind])
+    ]
+    warnings = (
+        warning
+        if all(warning in other.warnings for other in groups.values())
+        else f"{by} = {label}: {warning}"
+        for label, result in groups.items()
+        for warning in result.warnings
+    )
+    return GroupedResult(
+        verdict=verdict,
+        summary=f"By {by}: {'; '.join(counts)}.",
+        warnings=tuple(dict.fromkeys(warnings)),
+        by=by,
+        groups=groups,
+    )
+
+
+def _named(labels: list[str], total: int) -> str:
+    return ", ".join(labels) if len(labels) <= 4 else f"{len(labels)} of {total} groups"

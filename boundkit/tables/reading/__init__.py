@@ -1,0 +1,1 @@
+"""Users' files and data frames, read into one kind of table."""

@@ -1,0 +1,138 @@
+"""Text tables: their encoding, their separator and their rows."""
+
+import codecs
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from ...errors import TableError
+from . import cells
+from .header import Row, filled_width, find_header, is_comment, is_filler
+from .layout import HEAD_ROWS, tabulate
+from .part import Part, refuse_if_large
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+# Earlier ones win a tie. Two spaces stand for columns aligned around labels that hold one space.
+_SEPARATORS = ("\t", ";", ",", "|", " ", "  ")
+_DECLARED = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
+_QUOTED_OR_WORD = re.compile(r'"([^"]*)"|([^ \t\r\n]+)')
+_GAP = re.compile(r" {2,}|\s*\t\s*")
+
+
+def open_text(data: bytes, source: str) -> io.TextIOWrapper:
+    """The text of a file in UTF-8, UTF-16, UTF-32 or cp1252, with its line ends made alike."""
+    return io.TextIOWrapper(io.BytesIO(data), _encoding(data, source), errors="replace")
+
+
+def _encoding(data: bytes, source: str) -> str:
+    for mark, encoding in _MARKS:
+        if data.startswith(mark):
+            return encoding
+    start = data[:4096]
+    for offset, encoding in ((1, "utf-16-le"), (0, "utf-16-be")):
+        if start[offset::2].count(0) > len(start) / 3 > 10 * start[1 - offset :: 2].count(0):
+            return encoding
+    if len(re.findall(rb"[\x01-\x08\x0e-\x1a]", start)) > len(start) / 50:
+        raise TableError(
+            f"{source} is not text, nor a format that is read. "
+            "Save it as CSV, JSON, xlsx, npz or Parquet."
+        )
+    try:
+        if not data.isascii():
+            data.decode("utf-8")
+    except UnicodeDecodeError:
+        return "utf-8-sig" if data.startswith(codecs.BOM_UTF8) else "cp1252"
+    return "utf-8-sig"
+
+
+def read_delimited(data: bytes, source: str) -> Part:
+    refuse_if_large(source, rows=data.count(b"\n") - HEAD_ROWS)
+    separator = _separator(_first_lines(open_text(data, source)), source)
+    rows = _rows(open_text(data, source), separator, source)
+    return tabulate(source, rows, separator=separator[0])
+
+
+def _first_lines(lines: Iterable[str]) -> list[str]:
+    """Enough to tell the separator by, with the last of any comments above the data."""
+    comments: list[str] = []
+    lines = iter(lines)
+    for line in lines:
+        if line.strip() and not is_comment([line]):
+            return [*comments[-5:], line, *islice(lines, HEAD_ROWS // 2)]
+        comments.append(line)
+    return []
+
+
+def _separator(lines: list[str], source: str) -> str:
+    if lines and (declared := _DECLARED.fullmatch(lines[0])):
+        return declared[1]
+    return max(_SEPARATORS, key=lambda separator: _merit(lines, separator, source))
+
+
+def _merit(lines: list[str], separator: str, source: str) -> tuple[bool, bool, bool, int]:
+    """The right separator gives even rows under their names, and leaves the numbers whole."""
+    head = list(_rows(lines, separator, source, strict=False))
+    header = find_header(head)
+    body = [row for _, row in head[header.body :] if not (is_filler(row) or is_comment(row))]
+    if not body:
+        return False, False, False, len(header.names)
+    even = sum(len(row) == header.width for row in body) > len(body) / 2
+    is_table = even and (bool(header.numeric) or header.width > 1)
+    fits = bool(header.names) and len(header.names) >= filled_width(body[0])
+    digits = sum(len(cell.strip()) for row in body for cell in row if cells.is_number(cell))
+    # Without names, 100,5 is two columns rather than one number.
+    return is_table and bool(header.numeric), is_table and fits, header.width > 1, digits
+
+
+def _rows(
+    lines: Iterable[str], separator: str, source: str, *, strict: bool = True
+) -> Iterator[Row]:
+    if separator in ("  ", " ", "|"):
+        return ((line, _split(text, separator)) for line, text in enumerate(lines, 1))
+    return _csv_rows(lines, separator, source, strict)
+
+
+def _split(text: str, separator: str) -> list[str]:
+    if separator == "|":
+        text = text.strip().replace("│", "|")
+        if text.startswith("|") and text.endswith("|"):
+            text = text[1:-1]
+        return [cell.strip().strip('*`"') for cell in re.split(r"(?<!\\)\|", text)]
+    if separator == "  ":
+        return [cell.strip('"') for cell in _GAP.split(text.strip())]
+    if '"' in text or not text.isascii():
+        return [quoted or word for quoted, word in _QUOTED_OR_WORD.findall(text)]
+    return text.split()
+
+
+def _csv_rows(lines: Iterable[str], separator: str, source: str, strict: bool) -> Iterator[Row]:
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    line = 1
+    try:
+        for row in reader:
+            if strict and reader.line_num > line and _swallowed_rows(row, separator):
+                raise TableError(f"{source} line {line} opens a quote that is never closed.")
+            yield line, row
+            line = reader.line_num + 1
+    except csv.Error as error:
+        if strict:
+            raise TableError(
+                f"{source} line {line} cannot be read ({error}). Is a quote left open?"
+            ) from error
+
+
+def _swallowed_rows(row: list[str], separator: str) -> bool:
+    """Whether a cell that spans lines holds rows of the table, as it does after a stray quote."""
+    inner = [line for cell in row for line in cell.split("\n")[1:]]
+    return any(
+        line.count(separator) >= max(len(row) - 1, 1)
+        and any(map(cells.is_number, line.split(separator)))
+        for line in inner
+    )

@@ -1,0 +1,95 @@
+"""From a table's rows to the sample that is judged, with an account of every row left out."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..display.blocks import number
+from ..errors import TableError
+from ..statements.bound import Bound
+from ..verdicts.data.sample import Sample
+from .axes import (
+    Floats,
+    ignored_warning,
+    pooling_warnings,
+    settings_among,
+    symbol_axes,
+    varying_columns,
+)
+from .quantities import Quantity
+from .reading.table import Table
+
+
+@dataclass(frozen=True)
+class Prepared:
+    sample: Sample | None  # None if no row is complete
+    missing: int
+    warnings: tuple[str, ...]
+
+
+def prepare(
+    table: Table, value: Quantity, symbols: Mapping[str, Quantity], bound: Bound
+) -> Prepared:
+    complete, warnings = _complete_rows(table, value, symbols)
+    missing = len(table) - int(complete.sum())
+    if not complete.any():
+        return Prepared(None, missing, tuple(warnings))
+    table = table.select(complete)
+    values = value.values(table)
+    columns = {name: quantity.values(table) for name, quantity in symbols.items()}
+    _refuse_bad_rows(table, columns, bound)
+    if infinite := _account(table, np.isinf(values), f"an infinite {value.text}"):
+        warnings.append(f"{infinite}. They count as evidence.")
+
+    used = {column for quantity in (value, *symbols.values()) for column in quantity.columns}
+    others = varying_columns(table, used)
+    axes = symbol_axes(table, symbols, columns)
+    if not any(symbols[name].columns for name in bound.rate.symbols):
+        axes |= settings_among({name: x for name, x in others.items() if name not in columns})
+    warnings += ignored_warning([name for name in others if name not in axes])
+    warnings += pooling_warnings(table, axes, used)
+    sample = Sample(values, columns | axes, tuple(axes), value_name=value.text)
+    return Prepared(sample, missing, tuple(warnings))
+
+
+def _complete_rows(
+    table: Table, value: Quantity, symbols: Mapping[str, Quantity]
+) -> tuple[NDArray[np.bool_], list[str]]:
+    needed = dict.fromkeys(c for quantity in (value, *symbols.values()) for c in quantity.columns)
+    gaps = {column: np.isnan(table.numbers(column)) for column in needed}
+    incomplete = np.any(list(gaps.values()), axis=0)
+    accounts = [_account(table, gap, f"a missing or NaN {column}") for column, gap in gaps.items()]
+    undefined = np.isnan(value.values(table)) & ~incomplete
+    accounts.append(_account(table, undefined, f"an undefined {value.text}"))
+    warnings = [f"{account}. They could not be judged." for account in accounts if account]
+    return ~(incomplete | undefined), warnings
+
+
+def _account(table: Table, mask: NDArray[np.bool_], what: str) -> str:
+    rows = np.flatnonzero(mask)
+    if not rows.size:
+        return ""
+    return f"Rows with {what}: {len(rows):,} of {len(table):,} ({table.places(rows)})"
+
+
+def _refuse_bad_rows(table: Table, columns: Mapping[str, Floats], bound: Bound) -> None:
+    def refuse(bad: NDArray[np.bool_], what: str, values: Floats, rule: str) -> None:
+        rows = np.flatnonzero(bad)
+        if not rows.size:
+            return
+        row = int(rows[0])
+        at = ", ".join(f"{name} = {number(x[row])}" for name, x in columns.items())
+        raise TableError(
+            f"{table.place(row)}: {what} is {number(values[row])}"
+            f"{f' at {at}' if at and what not in columns else ''}, but {rule}."
+            f"{f' So it is in {len(rows) - 1:,} more rows.' if len(rows) > 1 else ''}"
+        )
+
+    rate = np.broadcast_to(bound.rate(**columns), len(table))
+    is_valid = np.isfinite(rate) & (rate >= 0)
+    refuse(~is_valid, f"the bound {bound.rate}", rate, "a bound must be finite and not negative")
+    for name, values in columns.items():
+        is_valid = np.isfinite(values) & (values >= 0)
+        refuse(~is_valid, name, values, "a symbol must be finite and not negative")

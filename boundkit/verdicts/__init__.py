@@ -1,0 +1,1 @@
+"""A sample and a bound in, a verdict out."""

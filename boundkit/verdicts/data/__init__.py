@@ -1,0 +1,1 @@
+"""A sample, arranged by setting and direction, with its ratios to the bound."""

@@ -1,0 +1,131 @@
+"""From a sample and a bound to a verdict that a researcher can act on."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..errors import BoundkitError
+from ..results import Verdict
+from ..statements.bound import Bound
+from .assessment import Assessment
+from .coverage import branch_use, unneeded_terms
+from .data.design import design_of
+from .data.directions import layout_of
+from .data.sample import Sample
+from .hidden_logs import allowing_logs, power_in_disguise
+from .nearest_fit import nearest_fit
+from .reports import curve_of, direction_reports
+from .result import CheckResult
+from .rules.one_direction import State
+from .scope import (
+    empty_lower_bound,
+    infinity_warnings,
+    negative_values,
+    scope_of,
+    untested_axes,
+    vacuity,
+)
+
+
+def judge(
+    sample: Sample, bound: Bound, *, alpha: float = 0.01, flat: float = 0.2, coverage: bool = True
+) -> CheckResult:
+    """Test a bound on measurements.
+
+    `alpha` is the chance of a false alarm that each test allows, and `flat` the slope that the
+    ratio must surely stay below to be consistent. `coverage` tests further bounds on the same
+    data: this one without each of its terms, or the nearest that is not violated.
+    """
+    if not len(sample.values):
+        raise BoundkitError("There are no measurements to check.")
+    if bound.constant is not None and not 0 < bound.constant < np.inf:
+        raise BoundkitError(f"The constant must be positive and finite, not {bound.constant}.")
+    # Empty cells, zeros and diverged runs pass through as NaN and infinity, on purpose.
+    with np.errstate(all="ignore"):
+        design = design_of(sample)
+        assessment = Assessment(design, layout_of(design), bound, alpha, flat)
+        if bound.rate.up_to_logs and bound.constant is None and bound.direction != "vanishes":
+            return _up_to_logs(assessment, coverage)
+        return _result(assessment, coverage)
+
+
+def _up_to_logs(assessment: Assessment, coverage: bool) -> CheckResult:
+    padded, note = allowing_logs(assessment)
+    bare = assessment.of(replace(assessment.bound.rate, up_to_logs=False))
+    result = _result(padded, coverage and padded.decision.verdict.holds)
+    result = replace(result, scope=(*result.scope, note))
+    if doubt := power_in_disguise(bare, padded):
+        remedy = ("more range: a logarithm's slope falls as the range goes on, a power's does not",)
+        rising = bare.decision.rising
+        return replace(
+            result, verdict=Verdict.INCONCLUSIVE, summary=doubt, remedy=remedy, rising=rising
+        )
+    return replace(result, fit=nearest_fit(bare)) if coverage and result.verdict.fails else result
+
+
+def _result(assessment: Assessment, coverage: bool) -> CheckResult:
+    design, layout, bound = assessment.design, assessment.layout, assessment.bound
+    decision, constant = assessment.decision, assessment.constant()
+    reports, reweighed = direction_reports(assessment.states), assessment.reweighed
+    worst_point, points = assessment.points[0]
+    vacuous, vacuous_in_part = vacuity(assessment.sides[0], constant)
+    unneeded, not_sought = unneeded_terms(assessment) if coverage else ((), ())
+    axes = () if assessment.explicit else untested_axes(design, layout, list(reports))
+    plotted = [t for t in reports if t.lines in layout.single or t is decision.violation]
+    return CheckResult(
+        verdict=decision.verdict,
+        summary=decision.summary,
+        constant=constant,
+        scope=scope_of(design, layout),
+        untested=axes + decision.untested + not_sought,
+        remedy=decision.remedy,
+        warnings=(
+            *decision.warnings,
+            *infinity_warnings(design),
+            *empty_lower_bound(assessment.sides[0]),
+            *negative_values(assessment.sides[0]),
+            *vacuous_in_part,
+            *_heading_for_failure(assessment),
+        ),
+        vacuous=vacuous,
+        bound=bound.rate,
+        direction=bound.direction,
+        value_name=design.sample.value_name,
+        statistic=_statistic(assessment),
+        stated_constant=bound.constant,
+        lower_constant=assessment.constant(1) if bound.direction == "two-sided" else None,
+        rows=len(design.setting),
+        settings=len(design.trials),
+        directions=tuple(reports.values()),
+        violation=reports.get(decision.violation) if decision.violation else None,
+        worst_point=worst_point,
+        points=points,
+        rising=decision.rising,
+        reweighed=reweighed and reweighed.bound.rate,
+        branches=branch_use(assessment),
+        unneeded_terms=unneeded,
+        fit=nearest_fit(assessment) if coverage else None,
+        next_runs=decision.next_runs,
+        curves=tuple(map(curve_of, plotted or reports)),
+    )
+
+
+def _statistic(assessment: Assessment) -> str:
+    if assessment.row_by_row:
+        return "every value"
+    if assessment.bound.probability is not None:
+        return f"with probability {assessment.bound.probability}"
+    return "exact value" if assessment.design.sample.exact else "mean"
+
+
+def _heading_for_failure(assessment: Assessment) -> list[str]:
+    """A stated constant can hold over the range measured although the rate is wrong."""
+    if not assessment.explicit or assessment.decision.verdict.fails:
+        return []
+    return [
+        f"as {trend.lines.label}, {trend.ratios.name} grows like a power "
+        f"({trend.slopes.best.value:.2f}): the bound may fail beyond the range measured"
+        for states in assessment.states
+        for trend, state in states.items()
+        if state is State.FAILS
+    ][:1]

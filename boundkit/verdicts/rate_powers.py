@@ -1,0 +1,50 @@
+"""Multiply a rate by powers of its axes, and gather like factors. SymPy is slow to import."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from fractions import Fraction
+
+from ..formulas.rate import Rate
+from ..formulas.tree import ONE, Apply, Node, Number, Symbol, apply, product, symbols_of
+from .data.design import Axis
+
+
+def size_of(axis: Axis) -> Node:
+    symbol = Symbol(axis.name)
+    return apply("add", ONE, apply("neg", symbol)) if axis.complement else symbol
+
+
+def times(original: Rate, extra: Mapping[Axis, Fraction]) -> Rate:
+    powers: dict[Node, Fraction] = {}
+    for base, power in _factors(original._tree, Fraction(1)):
+        powers[base] = powers.get(base, 0) + power
+    for axis, power in extra.items():
+        size = size_of(axis)  # a new factor goes in front
+        powers = powers | {size: powers[size] + power} if size in powers else {size: power} | powers
+    powers.pop(ONE, None)
+    top = product(_raised(base, power) for base, power in powers.items() if power > 0)
+    bottom = product(_raised(base, -power) for base, power in powers.items() if power < 0)
+    return replace(original, _tree=top if bottom == ONE else apply("div", top, bottom), _link=None)
+
+
+def _factors(node: Node, power: Fraction) -> Iterator[tuple[Node, Fraction]]:
+    match node:
+        case Apply("mul", factors):
+            for factor in factors:
+                yield from _factors(factor, power)
+        case Apply("div", (top, bottom)):
+            yield from _factors(top, power)
+            yield from _factors(bottom, -power)
+        case Apply("sqrt", (base,)):
+            yield from _factors(base, power / 2)
+        case Apply("pow", (base, exponent)) if not symbols_of(exponent):
+            yield from _factors(base, power * Fraction(Rate(exponent)()).limit_denominator(10**6))
+        case _:
+            yield node, power
+
+
+def _raised(base: Node, power: Fraction) -> Node:
+    if power in (1, Fraction(1, 2)):
+        return base if power == 1 else apply("sqrt", base)
+    top, bottom = Number(str(power.numerator)), Number(str(power.denominator))
+    return apply("pow", base, top if bottom == ONE else apply("div", top, bottom))

@@ -1,0 +1,1 @@
+"""The rules that turn estimates and trends into a verdict."""

@@ -1,0 +1,1 @@
+"""Whether a ratio keeps growing, and how sure that is."""

@@ -1,0 +1,119 @@
+"""How steep a profile is, over the whole of it and over each half."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from scipy import special
+
+from ..data.arrays import Mask
+from ..data.profile import Profile, far_half
+from ..findings import Exponent
+from .posterior import Curves
+
+MISFIT_LEVEL = 0.05
+BUMPY = 3.0  # times the variance that the replicates show
+
+
+@dataclass(frozen=True)
+class Slope:
+    value: float
+    error: float
+    freedom: float
+    length: float  # of the stretch
+
+    def margin(self, level: float) -> float:
+        """The half-width that leaves this chance on one side."""
+        return float(-special.stdtrit(self.freedom, level) * self.error)
+
+    def low(self, level: float = 0.05) -> float:
+        return self.value - self.margin(level)
+
+    def high(self, level: float = 0.05) -> float:
+        return self.value + self.margin(level)
+
+
+@dataclass(frozen=True, eq=False)
+class Slopes:
+    """The slopes of a profile with at least two steps."""
+
+    profile: Profile
+
+    @cached_property
+    def whole(self) -> Slope:
+        return self._over(np.ones(len(self.profile.position), dtype=bool))
+
+    @cached_property
+    def far(self) -> Slope:
+        return self._over(far_half(self.profile.position))
+
+    @cached_property
+    def near(self) -> Slope:
+        return self._over(far_half(-self.profile.position[::-1])[::-1])
+
+    @cached_property
+    def straight(self) -> bool:
+        """Whether the two halves have the same slope, as far as the noise can tell."""
+        gap = abs(self.far.value - self.near.value)
+        return gap <= 1.5 * np.hypot(self.far.error, self.near.error)
+
+    @property
+    def best(self) -> Slope:
+        """The slope to report: the far half's, or the whole line's where that is the same."""
+        return self.whole if self.straight else self.far
+
+    @property
+    def far_as_sampled(self) -> Slope:
+        """The far half's average slope with its sampling error alone, bumps and all."""
+        error = self.far.error / np.sqrt(self._noise[0])
+        return replace(self.far, error=float(error), freedom=self.profile.freedom)
+
+    @cached_property
+    def curves(self) -> Curves:
+        return Curves(self.profile)
+
+    def chance_above(self, slope: float) -> float:
+        return self.curves.chance_above(slope)
+
+    @property
+    def final(self) -> float:
+        """The smoothed slope of the last step."""
+        return float(np.diff(self.curves.smoothed)[-1] / np.diff(self.profile.position)[-1])
+
+    @property
+    def rise(self) -> float:
+        """How far the smoothed profile ends above its lowest step."""
+        return float(self.curves.smoothed[-1] - self.curves.smoothed.min())
+
+    @property
+    def bumpy(self) -> bool:
+        """Whether the profile has kinks or bumps that are neither noise nor a smooth curve."""
+        return self._noise[0] > BUMPY
+
+    @cached_property
+    def _noise(self) -> tuple[float, float]:
+        """The factor on the variances, and its freedom: above 1 if no smooth curve fits."""
+        spare, freedom = len(self.profile.position) - 3, self.profile.freedom
+        if spare < 1:
+            return 1.0, freedom
+        excess = self.curves.misfit / spare
+        if special.fdtrc(spare, freedom, excess) > MISFIT_LEVEL:
+            return max(1.0, excess), freedom
+        return excess, spare if excess > 4 else min(freedom, 3.0 * spare)
+
+    def _over(self, stretch: Mask) -> Slope:
+        position, weights = self.profile.position[stretch], 1 / self.profile.variance[stretch]
+        centred = position - np.average(position, weights=weights)
+        precision = weights @ centred**2
+        factor, freedom = self._noise
+        return Slope(
+            value=float((weights * centred) @ self.profile.height[stretch] / precision),
+            error=float(np.sqrt(factor / precision)),
+            freedom=freedom,
+            length=float(np.ptp(position)),
+        )
+
+
+def exponent_of(slope: Slope, sign: float = 1.0, shift: float = 0.0) -> Exponent:
+    centre, margin = sign * slope.value + shift, slope.margin(0.025)
+    return Exponent(centre, centre - margin, centre + margin)

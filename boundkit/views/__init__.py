@@ -1,1 +1,0 @@
-"""Terminal text, plots, LaTeX and HTML. Views read results and compute nothing."""
