@@ -1,7 +1,6 @@
 """What the caller asked of a run, and the command that asks it again."""
 
 import os
-import shlex
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,6 +9,7 @@ from typing import Any
 from ..budget import Budget, as_budget, as_seed
 from ..errors import BoundkitError
 from ..formulas.rate import Rate, rate
+from ..replay import command_line, python_call
 from ..statements.declaration import Declaration
 from ..statements.overrides import as_text
 
@@ -48,17 +48,19 @@ class Request:
         options = {name: value for name, value in options.items() if value is not None}
         if claim._file is None:
             given = {**options, **({"set": settings} if settings else {}), "rng": self.seed}
-            return f"claim.verify({', '.join(f'{k}={v!r}' for k, v in given.items())})"
-        words = ["boundkit", "verify", address(claim)]
-        words += [word for name, value in options.items() for word in (f"--{name}", value)]
-        words += [word for name, text in settings.items() for word in ("--set", f"{name}={text}")]
-        return shlex.join([*words, "--seed", str(self.seed)])
+            return python_call("claim.verify", [], given)
+        pairs = [f"{name}={text}" for name, text in settings.items()]
+        return command_line(
+            "verify", [address(claim)], {**options, "set": pairs, "seed": self.seed}
+        )
 
     def replay_audit(self, source: str) -> str:
         if not source:
-            return f"bk.audit(claims, budget='{self.budget}', rng={self.seed})"
-        budget = [] if self.budget is Budget.STANDARD else ["--budget", self.budget.value]
-        return shlex.join(["boundkit", "audit", source, *budget, "--seed", str(self.seed)])
+            return python_call(
+                "bk.audit", ["claims"], {"budget": str(self.budget), "rng": self.seed}
+            )
+        budget = None if self.budget is Budget.STANDARD else self.budget.value
+        return command_line("audit", [source], {"budget": budget, "seed": self.seed})
 
 
 def address(claim: Declaration) -> str:

@@ -1,6 +1,5 @@
 """Run a claim's checks, and combine their results into its verdict."""
 
-import inspect
 import math
 import time
 from collections.abc import Mapping
@@ -43,14 +42,9 @@ def _result_of(claim_id: str, check: Check, request: Request, runner: Runner) ->
             claim_id, check, seed=request.seed, budget=request.budget, runner=runner
         )
     if isinstance(check, Search):
-        from ..search.falsify import falsify
+        from .searches import run_search
 
-        known = inspect.signature(falsify).parameters.keys() - {"sides", "over", "rng", "budget"}
-        for name in check.options.keys() - known:
-            place = f"the search '{check.name}' of {claim_id}"
-            raise BoundkitError(unknown_name("option", name, sorted(known), place=place))
-        options = {"constant": check.constant, **check.options}
-        return falsify(check.sides, check.over, rng=request.seed, budget=request.budget, **options)
+        return run_search(claim_id, check, request)
     assert isinstance(check, Derivation)
     return _derived(check)
 

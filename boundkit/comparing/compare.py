@@ -1,12 +1,12 @@
 """Decide whether one rate is at most a constant times another."""
 
-import shlex
 from contextlib import suppress
 from dataclasses import replace
 
 import sympy
 
 from ..formulas.rate import Formula, rate
+from ..replay import command_line
 from ..results import Verdict
 from .algebra import exact
 from .clock import DEFAULT_TIME_LIMIT, Clock, OutOfTimeError
@@ -140,8 +140,7 @@ def _with_repair(
 
 
 def _replay(result: Comparison) -> str:
-    options = [word for condition in result.assume for word in ("--assume", str(condition))]
-    options += ["--up-to-logs"] if result.up_to_logs else []
     sides = [str(side.expanded()) for side in (result.left, result.right)]
-    words = [*options, "--", *sides] if any(s[0] == "-" for s in sides) else [*sides, *options]
-    return shlex.join(["boundkit", "compare", *words])
+    return command_line(
+        "compare", sides, {"assume": result.assume, "up_to_logs": result.up_to_logs}
+    )

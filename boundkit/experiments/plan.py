@@ -8,12 +8,13 @@ from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
+from ..arguments import is_number
 from ..display.blocks import number
 from ..errors import BoundkitError, ExperimentError, HypothesisError, unknown_name
 from ..formulas.names import short_name
 from ..running.memory import require_memory
 from ..statements.checks import Experiment
-from ..statements.parameters import Axis, Derived, Fixed, is_number
+from ..statements.parameters import Axis, Derived, Fixed
 from ..statements.statement import Hypothesis
 from ..verdicts.data.sample import Ray
 from .rays import joint_rays

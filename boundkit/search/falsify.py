@@ -11,6 +11,7 @@ import numpy as np
 from ..budget import Budget, as_budget, as_seed
 from ..display.blocks import number
 from ..errors import BoundkitError
+from ..replay import python_call, source_name
 from ..results import Verdict
 from ..spaces.slots import Kind
 from ..spaces.space import Over, names_in
@@ -118,18 +119,8 @@ def _rechecker(problem: Problem, exact: Any, intervals: Any) -> Rechecker | None
 
 def _call(sides: Sides, **options: Any) -> str:
     """The call that replays a search."""
-
-    def written(value: Any, role: str) -> str:
-        if not callable(value):
-            return repr(value)
-        name = getattr(value, "__name__", "")
-        return name if name.isidentifier() else role
-
-    given = {
-        key: value for key, value in options.items() if value is not None and value is not False
-    }
-    shown = ", ".join(f"{key}={written(value, key)}" for key, value in given.items())
-    return f"bk.falsify({written(sides, 'sides')}, over, {shown})"
+    given = {key: x for key, x in options.items() if x is not None and x is not False}
+    return python_call("bk.falsify", [source_name(sides, "sides"), "over"], given)
 
 
 def _result(

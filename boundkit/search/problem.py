@@ -5,11 +5,11 @@ import math
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
-from numbers import Real
 from typing import Any
 
 import numpy as np
 
+from ..arguments import check_constant
 from ..errors import BoundkitError, ExperimentError, unknown_name
 from ..spaces.composite import copied
 from ..spaces.draws import Drawer, Mood
@@ -56,7 +56,7 @@ class Problem:
         identity: bool,
         tolerance: float,
     ) -> None:
-        _check_numbers(constant, tolerance)
+        check_constant(constant, tolerance or 0)
         self.sides, self.over, self.rng = sides, checked(over), rng
         self.identity, self.tolerance = identity, tolerance
         self.stated = 1.0 if identity and constant is None else constant
@@ -176,13 +176,6 @@ class Problem:
 
     def exceeds_constant(self, ratio: float) -> bool:
         return self.constant is not None and ratio > self.constant * (1 + self.tolerance)
-
-
-def _check_numbers(constant: Any, tolerance: Any) -> None:
-    if constant is not None and not (isinstance(constant, Real) and 0 < float(constant) < math.inf):
-        raise BoundkitError(f"The constant must be a positive number, or None: got {constant!r}.")
-    if not (isinstance(tolerance, Real) and 0 <= float(tolerance) < 1):
-        raise BoundkitError(f"The tolerance is relative, from 0 to below 1: got {tolerance!r}.")
 
 
 def _as_arrays(returned: Any) -> tuple[np.ndarray, np.ndarray]:

@@ -3,9 +3,10 @@
 import math
 from typing import Any
 
+from ..arguments import is_number
 from ..errors import BoundkitError
 from ..formulas.rate import rate
-from .parameters import DEFAULT_LEVELS, Axis, Fixed, Parameter, as_parameter, is_number, sweep
+from .parameters import DEFAULT_LEVELS, Axis, Fixed, Parameter, as_parameter, sweep
 
 _TRUTHS = {"true": True, "false": False, "1": True, "0": False}
 

@@ -4,11 +4,11 @@ import inspect
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from numbers import Real
 from typing import Any, Literal
 
 import numpy as np
 
+from ..arguments import is_number
 from ..errors import BoundkitError, unknown_name
 from ..formulas.keywords import argument_name, parameter_name
 from ..formulas.rate import Rate, rate
@@ -130,10 +130,6 @@ def sweep(
     inner = (float(f"{level:.4g}") for level in np.geomspace(float(low), float(high), levels)[1:-1])
     steps = {low, high, *(level for level in inner if low < level < high)}
     return Axis(tuple(sorted(steps)), base=base, toward=toward, reach=reach)
-
-
-def is_number(value: Any) -> bool:
-    return isinstance(value, Real) and not isinstance(value, bool)
 
 
 def as_parameter(name: str, given: Any, annotation: str) -> Parameter:

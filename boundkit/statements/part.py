@@ -61,6 +61,7 @@ class Part:
             **parameters: Each is `bk.sweep(low, high)`, a list of values, a fixed value, or a
                 formula or function of the others (rounded up if annotated `int`).
             over: More parameters, for names that are options here. `lambda_` stands for λ.
+            name: What `--experiment` calls this check; by default, the function's name.
             trials: Trials a point on the first look at the standard budget; by default 30, or
                 what the claim's probability needs.
             block: How many trials share a random stream, and one call of a batch function.
@@ -125,8 +126,13 @@ class Part:
     ) -> Callable[[Function], Function]:
         """Decorate a function that returns (left, right), to be searched by `bk.falsify`.
 
-        The statement's constant applies. `options` go to `bk.falsify`; `conditional` and
-        `edge_case` are as for `experiment`.
+        The statement's constant applies.
+
+        Args:
+            over: The space of each of the function's arguments, as for `bk.falsify`.
+            name: What `--experiment` calls this check; by default, the function's name.
+            conditional, edge_case: As for `experiment`.
+            **options: Further arguments of `bk.falsify`.
         """
         if inspect.isfunction(over):
             raise BoundkitError('Give the search its spaces: @claim.search({"x": bk.spaces...}).')
@@ -167,11 +173,14 @@ class Part:
         and takes the cited statements on trust.
 
         Args:
+            name: What `--experiment` calls this step.
             formula: What the cited statements give.
             where: Symbols to replace, in order, in the formula, the rate and the conditions.
             gives: The rate that should follow, if not the statement's own (one branch, say).
             assume: Conditions beyond the statement's hypotheses.
             uses: The ids of the statements that `formula` comes from.
+            up_to_logs: Allow the step to lose logarithmic factors.
+            description: A sentence about the step, shown beside its verdict.
         """
         target = self._statement.rate if gives is None else rate(gives)
         if target is None:

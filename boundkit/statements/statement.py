@@ -1,15 +1,14 @@
 """What a claim, or one part of it, asserts."""
 
-import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
+from ..arguments import check_constant
 from ..errors import BoundkitError
 from ..formulas.condition import conditions
 from ..formulas.rate import Condition, Rate, rate
 from .bound import Bound, Direction
-from .parameters import is_number
 
 
 @dataclass(frozen=True)
@@ -73,10 +72,7 @@ def declare(
             "Give only one of at_most, at_least, of_order and vanishes. "
             "For a statement with several sides, declare each with claim.part()."
         )
-    if constant is not None and not (is_number(constant) and 0 < constant < math.inf):
-        raise BoundkitError(f"The constant must be a positive number, or None: {constant!r}.")
-    if tolerance is not None and not (is_number(tolerance) and 0 <= tolerance < 1):
-        raise BoundkitError(f"The tolerance is relative, from 0 to below 1, not {tolerance!r}.")
+    check_constant(constant, tolerance)
     direction, formula = given[0] if given else ("vanishes" if vanishes else "upper", None)
     stated = _optional_rate(formula)
     if stated is not None and {direction, stated.direction} == {"upper", "lower"}:

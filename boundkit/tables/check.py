@@ -1,12 +1,11 @@
 """Check a bound against a table of results."""
 
-import math
 import time
 from collections.abc import Mapping
 from dataclasses import replace
-from numbers import Real
 from typing import Any, Literal
 
+from ..arguments import check_constant
 from ..errors import BoundkitError, TableError, unknown_name
 from ..formulas.rate import Formula, Rate, rate
 from ..results import Result, Verdict
@@ -129,10 +128,7 @@ def _bound(
             f"The formula states a bound that is {formula.direction}, but the direction asked for "
             f"is {direction}. Drop the one that is wrong."
         )
-    if constant is not None and not (isinstance(constant, Real) and 0 < constant < math.inf):
-        raise BoundkitError(f"The constant must be a positive number, not {constant!r}.")
-    if tolerance is not None and not (isinstance(tolerance, Real) and 0 <= tolerance < 1):
-        raise BoundkitError(f"The tolerance is relative, from 0 to below 1, not {tolerance!r}.")
+    check_constant(constant, tolerance)
     if constant is not None and formula.up_to_logs:
         raise BoundkitError(f"{formula} hides logarithms, so it has no constant. Write them out.")
     return Bound(

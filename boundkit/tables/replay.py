@@ -1,10 +1,10 @@
 """The command, or the Python call, that repeats a check."""
 
 import re
-import shlex
 from collections.abc import Mapping
 from typing import Any
 
+from ..replay import command_line, python_call
 from .rows import choices
 
 
@@ -12,24 +12,17 @@ def replay(paths: list[str], options: Mapping[str, Any]) -> str:
     """`options` are the arguments of `check`; those that are not set are left out."""
     given = {name: x for name, x in options.items() if x is not None and x is not False and x != {}}
     if not paths:
-        listed = ", ".join(f"{name}={value!r}" for name, value in given.items())
-        return f"bk.check(table, {listed})"
-    words = [f"./{path}" if path.startswith("-") and path != "-" else path for path in paths]
-    for name, value in given.items():
-        words += _words(name, value)
-    return shlex.join(["boundkit", "check", *words])
+        return python_call("bk.check", ["table"], given)
+    files = [f"./{path}" if path.startswith("-") and path != "-" else path for path in paths]
+    return command_line("check", files, dict(_option(name, x) for name, x in given.items()))
 
 
-def _words(name: str, value: Any) -> list[str]:
-    option = "--" + name.replace("_", "-")
+def _option(name: str, value: Any) -> tuple[str, Any]:
     if name == "direction":
-        return [] if value == "upper" else [f"--{value}"]
-    if value is True:
-        return [option]
+        return value, value != "upper"
     if isinstance(value, Mapping):
-        pairs = (_pair(key, choice) for key, item in value.items() for choice in choices(item))
-        return [word for pair in pairs for word in (option, pair)]
-    return [option, str(value).removesuffix(".0") if isinstance(value, float) else str(value)]
+        return name, [_pair(key, choice) for key, item in value.items() for choice in choices(item)]
+    return name, value
 
 
 def _pair(key: str, choice: str) -> str:
