@@ -22,8 +22,12 @@ class Claim(Declaration):
 
     Args:
         id: A short name, such as "lemma-B.4".
+        title: A caption, for lists and reports.
+        source: Where the statement is printed.
         quantity: What is bounded, in LaTeX.
-        at_most, at_least, of_order: The rate, as an upper, lower or two-sided bound.
+        at_most: The rate, as an upper bound.
+        at_least: The rate, as a lower bound.
+        of_order: The rate, as a two-sided bound.
         vanishes: Instead of a rate: the quantity tends to zero along each sweep.
         statement: The whole statement in LaTeX, for a lemma whose sides a search computes.
         constant: The explicit constant. None hides it, as ≲ does.
@@ -38,6 +42,7 @@ class Claim(Declaration):
         repairs: The id of the failed statement that this one replaces.
         if_false: How to word a failure, should the checks find one.
         headline: It is one of the source's main conclusions.
+        notes: Remarks in prose, shown with the statement.
     """
 
     def verify(

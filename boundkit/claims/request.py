@@ -16,6 +16,8 @@ from ..statements.overrides import as_text
 
 @dataclass(frozen=True)
 class Request:
+    """The options of one `verify` or `audit` that can change its numbers."""
+
     seed: int
     budget: Budget
     experiment: str | None = None

@@ -21,7 +21,7 @@ from .result import ClaimResult, Evidence
 
 
 def verify(claim: Declaration, request: Request, runner: Runner) -> ClaimResult:
-    checks = _adapted(claim, _chosen(claim, request), request)
+    checks = _with_overrides(claim, _chosen(claim, request), request)
     _plan_all(claim, checks)
     results = {check.name: run_check(claim.id, check, request, runner) for check in checks}
     return combine(claim, request, {check.name: check for check in checks}, results)
@@ -46,10 +46,10 @@ def _result_of(claim_id: str, check: Check, request: Request, runner: Runner) ->
 
         return run_search(claim_id, check, request)
     assert isinstance(check, Derivation)
-    return _derived(check)
+    return _check_derivation(check)
 
 
-def _derived(check: Derivation) -> Result:
+def _check_derivation(check: Derivation) -> Result:
     """A two-sided statement needs the step in both directions."""
     from ..comparing.compare import compare
 
@@ -64,7 +64,7 @@ def _derived(check: Derivation) -> Result:
 def combine(
     claim: Declaration, request: Request, checks: Mapping[str, Check], results: Mapping[str, Result]
 ) -> ClaimResult:
-    """`checks` are those that ran, as they ran."""
+    """The claim's result. `checks` are those that ran, with the caller's settings and bound."""
     parts, beside = [], []
     for name, declared in claim.checks.items():
         evidence = _evidence(claim, request, checks.get(name, declared), results.get(name))
@@ -86,10 +86,10 @@ def combine(
         summary=_summary(deciding, parts),
         constant=deciding.constant,
         witness=getattr(deciding, "witness", None) if deciding.verdict.fails else None,
-        scope=_gathered(decided, "scope"),
-        untested=_gathered(decided, "untested"),
-        remedy=_gathered(decided, "remedy"),
-        warnings=_gathered(decided, "warnings"),
+        scope=_collected(decided, "scope"),
+        untested=_collected(decided, "untested"),
+        remedy=_collected(decided, "remedy"),
+        warnings=_collected(decided, "warnings"),
         vacuous=bool(decided) and all(result.vacuous for result in decided),
         leans_on=(*conditional, *claim.leans_on),
         finding=claim.if_false if _shows_finding(claim, request, parts + beside) else None,
@@ -102,8 +102,8 @@ def combine(
 
 def _chosen(claim: Declaration, request: Request) -> list[Check]:
     if request.experiment is not None:
-        wanted = _folded(request.experiment)
-        found = [check for name, check in claim.checks.items() if _folded(name) == wanted]
+        wanted = _normalised(request.experiment)
+        found = [check for name, check in claim.checks.items() if _normalised(name) == wanted]
         if not found:
             raise BoundkitError(
                 unknown_name("experiment", request.experiment, claim.checks, place=claim.id)
@@ -114,11 +114,11 @@ def _chosen(claim: Declaration, request: Request) -> list[Check]:
     return [check for check in claim.checks.values() if check.role in roles]
 
 
-def _folded(name: str) -> str:
+def _normalised(name: str) -> str:
     return name.casefold().replace("_", "-")
 
 
-def _adapted(claim: Declaration, checks: list[Check], request: Request) -> list[Check]:
+def _with_overrides(claim: Declaration, checks: list[Check], request: Request) -> list[Check]:
     """The checks with the caller's settings and bound. Those apply to experiments alone."""
     if request.bound is None and not request.settings:
         return checks
@@ -133,7 +133,7 @@ def _adapted(claim: Declaration, checks: list[Check], request: Request) -> list[
     adapted: list[Check] = []
     for check in checks:
         if isinstance(check, Experiment):
-            adapted.append(_adapted_experiment(claim, check, settings, request))
+            adapted.append(_overridden_experiment(claim, check, settings, request))
         elif request.bound is None:
             adapted.append(check)
     return adapted
@@ -147,7 +147,7 @@ def _parameter(claim: Declaration, name: str, known: list[str]) -> str:
     return symbol_name(name)
 
 
-def _adapted_experiment(
+def _overridden_experiment(
     claim: Declaration, experiment: Experiment, settings: Mapping[str, object], request: Request
 ) -> Experiment:
     parameters = dict(experiment.parameters)
@@ -226,7 +226,7 @@ def _summary(deciding: Result, parts: list[Evidence]) -> str:
     return f"In '{deciding.id}': {deciding.summary}"
 
 
-def _gathered(results: list[Result], field: str) -> tuple[str, ...]:
+def _collected(results: list[Result], field: str) -> tuple[str, ...]:
     if len(results) == 1:
         return getattr(results[0], field)
     return tuple(f"{result.id}: {item}" for result in results for item in getattr(result, field))

@@ -1,1 +1,1 @@
-"""From a declared experiment to a sample: which points, how many trials, how many looks."""
+"""From a declared experiment to a sample: which points, how many trials, how many rounds."""

@@ -16,7 +16,7 @@ BYTES_A_CELL = 16  # a float, and one copy of it
 
 
 @dataclass(frozen=True)
-class Order:
+class Allocation:
     """How much to measure at a point."""
 
     point: Point
@@ -28,19 +28,19 @@ def measure(
     claim_id: str,
     experiment: Experiment,
     design: Design,
-    orders: list[Order],
+    allocations: list[Allocation],
     seed: int,
-    look: int,
+    round_: int,
     runner: Runner,
 ) -> Sample:
     job = Job(claim_id, experiment.name, experiment.function, seed)
-    trials = sum(order.blocks * order.block_size for order in orders)
+    trials = sum(each.blocks * each.block_size for each in allocations)
     columns = len(experiment.parameters) + 1
     require_memory(BYTES_A_CELL * columns * trials, f"{job}, with {trials:,} trials,")
     blocks = [
-        Block(order.point, 0 if experiment.exact else look, index, order.block_size)
-        for order in orders
-        for index in range(order.blocks)
+        Block(each.point, 0 if experiment.exact else round_, index, each.block_size)
+        for each in allocations
+        for index in range(each.blocks)
     ]
     measured: dict[int, Measured] = {}
     for position, outputs in runner.measure(job, blocks):
@@ -56,20 +56,22 @@ def measure(
         name: np.concatenate([measured[position][name] for position in range(len(blocks))])
         for name in measured[0]
     }
-    return _sample(experiment, design, orders, outputs)
+    return _sample(experiment, design, allocations, outputs)
 
 
 def _sample(
-    experiment: Experiment, design: Design, orders: list[Order], outputs: Measured
+    experiment: Experiment, design: Design, allocations: list[Allocation], outputs: Measured
 ) -> Sample:
-    counts = [order.blocks * order.block_size for order in orders]
-    settings = [numbers_of(order.point) for order in orders]
+    counts = [each.blocks * each.block_size for each in allocations]
+    settings = [numbers_of(each.point) for each in allocations]
     columns = {name: np.repeat([s[name] for s in settings], counts) for name in settings[0]}
     symbols = _symbols(experiment)
     values = outputs.pop("value")
     clusters = None
     if experiment.clustered:
-        clusters = np.concatenate([np.repeat(np.arange(o.blocks), o.block_size) for o in orders])
+        clusters = np.concatenate(
+            [np.repeat(np.arange(o.blocks), o.block_size) for o in allocations]
+        )
     return Sample(
         values=values,
         columns=columns | {name: column for name, column in outputs.items() if name in symbols},

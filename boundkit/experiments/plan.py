@@ -27,6 +27,8 @@ Point = Mapping[str, Any]  # a value for every parameter
 
 @dataclass(frozen=True)
 class Design:
+    """The points that an experiment visits in one round."""
+
     axes: Mapping[str, Axis]
     points: tuple[Point, ...]
     rays: tuple[Ray, ...]
@@ -54,7 +56,7 @@ def plan(claim_id: str, experiment: Experiment) -> Design:
     broken = {key: found for key, point in points.items() if (found := _broken(checked, point))}
     inside = [point for key, point in points.items() if key not in broken]
     needed = [] if crossed else [_complete(experiment, order, _base(axes))]
-    needed += [points[key] for key in broken if not _stands_in(experiment, points[key], inside)]
+    needed += [points[key] for key in broken if not _may_leave_out(experiment, points[key], inside)]
     for point in needed:
         if found := _broken(checked, point):
             raise _outside(claim_id, found, point)
@@ -160,7 +162,7 @@ def _broken(hypotheses: list[Hypothesis], point: Point) -> Hypothesis | None:
     return next((h for h in hypotheses if not h.condition.holds(**values)), None)
 
 
-def _stands_in(experiment: Experiment, point: Point, inside: list[Point]) -> bool:
+def _may_leave_out(experiment: Experiment, point: Point, inside: list[Point]) -> bool:
     """Whether the point can be left out with every value that the caller set still measured."""
     swept = [name for name in experiment.changed if isinstance(experiment.parameters[name], Axis)]
     return bool(inside) and all(

@@ -1,4 +1,4 @@
-"""Measure, judge, and look again with fresh trials while the answer is unsettled."""
+"""Measure and judge in rounds, with fresh trials in each, until the verdict is settled."""
 
 import math
 from dataclasses import replace
@@ -11,13 +11,13 @@ from ..statements.checks import Experiment
 from ..statements.parameters import Axis, Derived, Fixed
 from ..verdicts.judge import judge
 from ..verdicts.result import CheckResult
-from .measure import Order, measure
+from .measure import Allocation, measure
 from .plan import Design, Point, describe, numbers_of, plan
 
 ALPHA = 0.01
-# Trials at each look, as multiples of the experiment's own count.
+# Trials in each round, as multiples of the experiment's own count.
 EFFORTS = {Budget.QUICK: (0.5, 1.5), Budget.STANDARD: (1, 3, 9), Budget.THOROUGH: (4, 12, 36)}
-# An early look may stop on "consistent" only if the slope is pinned twice as well as usual.
+# An early round may stop on "consistent" only if the slope is pinned twice as well as usual.
 EARLY_FLAT, USUAL_FLAT = 0.1, 0.2
 USUAL_TRIALS = 30
 MOST_TRIALS_FOR_A_TAIL = 20_000
@@ -30,28 +30,28 @@ def run_experiment(
 ) -> CheckResult:
     efforts = EFFORTS[budget]
     bound = experiment.statement.bound()
-    look = 0
+    round_ = 0
     while True:
         design = plan(claim_id, experiment)
-        orders = [_order(experiment, point, efforts[look]) for point in design.points]
-        sample = measure(claim_id, experiment, design, orders, seed, look, runner)
-        widened = None if look + 1 == len(efforts) else experiment
+        allocations = [_allocation(experiment, point, efforts[round_]) for point in design.points]
+        sample = measure(claim_id, experiment, design, allocations, seed, round_, runner)
+        widened = None if round_ + 1 == len(efforts) else experiment
         flat = USUAL_FLAT if widened is None or experiment.exact else EARLY_FLAT
         result = judge(sample, bound, alpha=ALPHA / len(efforts), flat=flat)
         if widened is not None:
             widened = _widened(experiment, result)
-        if widened is None or _is_settled(experiment, widened, result, look):
-            return _with_design(result, experiment, design, look)
-        experiment, look = widened, look + 1
+        if widened is None or _is_settled(experiment, widened, result, round_):
+            return _with_design(result, experiment, design, round_)
+        experiment, round_ = widened, round_ + 1
 
 
 def _is_settled(
-    experiment: Experiment, widened: Experiment, result: CheckResult, look: int
+    experiment: Experiment, widened: Experiment, result: CheckResult, round_: int
 ) -> bool:
     if experiment.exact:  # nothing new to see unless the range grows
         return result.verdict is not Verdict.INCONCLUSIVE or widened is experiment
     if result.verdict.fails:  # growth is an extrapolation, so a first alarm must repeat
-        return look > 0 or experiment.statement.constant is not None
+        return round_ > 0 or experiment.statement.constant is not None
     return result.verdict.holds
 
 
@@ -69,15 +69,15 @@ def _widened(experiment: Experiment, result: CheckResult) -> Experiment:
     return replace(experiment, parameters=parameters) if grew else experiment
 
 
-def _order(experiment: Experiment, point: Point, effort: float) -> Order:
+def _allocation(experiment: Experiment, point: Point, effort: float) -> Allocation:
     """Blocks have the same size at every budget, so that a larger one reuses a smaller one's."""
     if experiment.exact:
-        return Order(point, block_size=1, blocks=1)
+        return Allocation(point, block_size=1, blocks=1)
     fewest = _fewest_trials(experiment, point)
     usual = max(experiment.trials or USUAL_TRIALS, fewest)
     size = experiment.block or math.ceil(usual / BLOCKS_A_POINT)
     blocks = math.ceil(max(usual * effort, fewest) / size)
-    return Order(point, size, max(blocks, FEWEST_CLUSTERS if experiment.clustered else 1))
+    return Allocation(point, size, max(blocks, FEWEST_CLUSTERS if experiment.clustered else 1))
 
 
 def _fewest_trials(experiment: Experiment, point: Point) -> int:
@@ -99,7 +99,7 @@ def _fewest_trials(experiment: Experiment, point: Point) -> int:
 
 
 def _with_design(
-    result: CheckResult, experiment: Experiment, design: Design, look: int
+    result: CheckResult, experiment: Experiment, design: Design, round_: int
 ) -> CheckResult:
     """Add what the checker cannot see in the sample."""
     items = experiment.parameters.items()
@@ -114,7 +114,7 @@ def _with_design(
         f"{count} point{'s' * (count > 1)} left out to meet {hypothesis}"
         for hypothesis, count in design.left_out.items()
     ]
-    scope += [f"look {look + 1}, with fresh trials"] if look and not experiment.exact else []
+    scope += [f"look {round_ + 1}, with fresh trials"] if round_ and not experiment.exact else []
     unchecked = [f"the hypothesis {hypothesis}" for hypothesis in design.unchecked]
     return replace(
         result,

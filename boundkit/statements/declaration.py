@@ -126,6 +126,20 @@ class Declaration(Part):
 
         The claim's hypotheses apply too, and its quantity, constant, probability, tolerance and
         trivial bound unless the part gives its own.
+
+        Args:
+            name: What the part is called in results, and by default its first check too.
+            quantity: What is bounded, in LaTeX.
+            at_most: The rate, as an upper bound.
+            at_least: The rate, as a lower bound.
+            of_order: The rate, as a two-sided bound.
+            vanishes: Instead of a rate: the quantity tends to zero along each sweep.
+            statement: The whole part in LaTeX, where a search computes its sides.
+            constant: The explicit constant.
+            probability: The probability with which it holds, such as "1 - delta".
+            tolerance: Relative rounding allowed in measurements, with an explicit constant.
+            hypotheses: Conditions beyond the claim's, in a list or by name.
+            trivial: A bound that holds for free. Where the rate is no better, it is vacuous.
         """
         whole = self._statement
         self._parts[name] = declare(

@@ -14,7 +14,9 @@ MEANINGS = {
 
 @dataclass(frozen=True)
 class Finding:
-    """Wording that is shown only beside a computed failure. It never sets a verdict.
+    """The author's account of a claim's failure, shown only if a check does fail.
+
+    It never sets a verdict.
 
     Args:
         kind: "firm", "conditional" (on a reconstruction) or "edge" (a harmless edge case).

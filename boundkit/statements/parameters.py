@@ -87,6 +87,8 @@ class Derived:
 
 @dataclass(frozen=True)
 class Fixed:
+    """A parameter that keeps one value, which may be any object."""
+
     value: Any
 
 
@@ -108,11 +110,13 @@ def sweep(
     annotation for it and both ends are whole.
 
     Args:
+        low: The smallest value, above 0.
+        high: The largest value.
         levels: How many values.
         base: Where it rests while another parameter is swept. By default, the middle.
         toward: Where the claim must keep holding. By default values of 1 and above go "up",
             values of 1 and below go "down", and a range across 1 goes "both" ways.
-        reach: A value beyond the range that later looks may extend to, a decade at a time,
+        reach: A value beyond the range that later rounds may extend to, a decade at a time,
             where the ratio is still rising. Without it the range is never left.
     """
     if not (is_number(low) and is_number(high) and 0 < low < high < math.inf):

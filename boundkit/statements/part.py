@@ -62,7 +62,7 @@ class Part:
                 formula or function of the others (rounded up if annotated `int`).
             over: More parameters, for names that are options here. `lambda_` stands for λ.
             name: What `--experiment` calls this check; by default, the function's name.
-            trials: Trials a point on the first look at the standard budget; by default 30, or
+            trials: Trials a point in the first round at the standard budget; by default 30, or
                 what the claim's probability needs.
             block: How many trials share a random stream, and one call of a batch function.
             clustered: A block's trials share a draw (one fit, many targets), so they count as
@@ -109,7 +109,7 @@ class Part:
                 rays=None if rays is None else _rays(rays),
                 memory=None if memory is None else rate(memory),
             )
-            _require_fit(experiment)
+            _require_declared_names(experiment)
             self._add(experiment)
             return function
 
@@ -243,7 +243,7 @@ def _is_redefinition(earlier: Check, later: Check) -> bool:
     )
 
 
-def _require_fit(experiment: Experiment) -> None:
+def _require_declared_names(experiment: Experiment) -> None:
     """Refuse an experiment whose function or rays name parameters that it does not have."""
     place = f"experiment '{experiment.name}'"
     for argument in inspect.signature(experiment.function).parameters.values():

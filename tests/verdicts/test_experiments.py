@@ -1,4 +1,4 @@
-"""The checker behind a claim's experiment: sweeps from a base point, rays, and several looks."""
+"""The checker behind a claim's experiment: sweeps from a base point, rays, and several rounds."""
 
 import subprocess
 import sys
