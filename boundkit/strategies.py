@@ -17,7 +17,12 @@ __all__ = ["from_space"]
 
 
 def from_space(space: Space | Over) -> st.SearchStrategy[Any]:
-    """The values of one space, or dicts of values for a dict of spaces, which may be dependent."""
+    """A strategy that draws from a space.
+
+    Args:
+        space: One space, for its values; or a dict of spaces, which may depend on each other,
+            for dicts of values.
+    """
     if isinstance(space, Space):
         return _instances({"value": space}).map(lambda values: values["value"])
     return _instances(checked(space))

@@ -29,7 +29,12 @@ _PROPERTY_OPTIONS = ("constant", "identity", "tolerance")
 def assert_holds(subject: Subject, over: Over | None = None, **options: Any) -> Any:
     """Assert that the verdict is "proved" or "consistent", and return the result.
 
-    Options go to `claim.verify` or `bk.falsify`. "inconclusive" is no pass.
+    "inconclusive" is no pass.
+
+    Args:
+        subject: A claim, a claim's id, or a function that returns the sides `(left, right)`.
+        over: For a function, each variable's space, from `bk.spaces`.
+        options: Those of `claim.verify` for a claim, or of `bk.falsify` for a function.
     """
     __tracebackhide__ = True
     result = _run(subject, over, options)
@@ -39,7 +44,13 @@ def assert_holds(subject: Subject, over: Over | None = None, **options: Any) -> 
 
 
 def assert_fails(subject: Subject, over: Over | None = None, **options: Any) -> Any:
-    """Assert that the verdict is "refuted" or "violated", and return the result."""
+    """Assert that the verdict is "refuted" or "violated", and return the result.
+
+    Args:
+        subject: A claim, a claim's id, or a function that returns the sides `(left, right)`.
+        over: For a function, each variable's space, from `bk.spaces`.
+        options: Those of `claim.verify` for a claim, or of `bk.falsify` for a function.
+    """
     __tracebackhide__ = True
     result = _run(subject, over, options)
     if not result.verdict.fails:
@@ -58,9 +69,16 @@ def assert_property(
 ) -> None:
     """Assert an inequality on examples from Hypothesis. Rounding is never a failure.
 
-    For a claim it tests every search that sets the verdict, or the one named by `experiment`.
-    The options are `constant`, `identity` and `tolerance`. Single examples cannot show growth,
-    so a hidden constant fails only by a zero right side: give `constant` to test more.
+    Single examples cannot show growth, so a hidden constant fails only by a zero right side:
+    give `constant` to test more.
+
+    Args:
+        subject: A claim, a claim's id, or a function that returns the sides `(left, right)`.
+        over: For a function, each variable's space, from `bk.spaces`.
+        rng: The seed.
+        examples: How many examples Hypothesis draws for each search.
+        experiment: The name of one search of the claim. By default, all that set its verdict.
+        options: `constant`, `identity` and `tolerance`, as for `bk.falsify`.
     """
     __tracebackhide__ = True
     from .search.properties import check_property
