@@ -6,13 +6,14 @@ from typing import Literal
 from ..formulas.rate import Condition, Rate
 
 # "vanishes" is a limit: the measurement falls to zero toward every open end. Its rate is 1.
-Direction = Literal["upper", "lower", "two-sided", "vanishes"]
+BoundDirection = Literal["upper", "lower", "two-sided", "vanishes"]
+Direction = BoundDirection
 
 
 @dataclass(frozen=True)
 class Bound:
     rate: Rate
-    direction: Direction = "upper"
+    direction: BoundDirection = "upper"
     constant: float | None = None  # None hides it
     probability: Rate | None = None  # such as 1 - delta; None makes it a claim about the mean
     tolerance: float | None = None  # relative rounding in the data; None allows only float noise

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..formulas.rate import Rate
 from ..statements.bound import Bound
-from .data.design import Design
+from .data.design import SampleDesign
 from .data.directions import Layout
 from .data.lines import Lines
 from .data.ratios import Ratios, ratios_of
@@ -17,7 +17,7 @@ from .rules.decision import Decision, both_sides
 from .rules.hidden_constant import UNDECIDED, decide_hidden, states_of
 from .rules.one_direction import State, no_clear_rise
 from .rules.stated_constant import beyond_bound, decide_explicit, judged_row_by_row
-from .trends.reweighing import balanced
+from .trends.reweighing import reweighed_rate
 from .trends.trend import Trend, trends_of
 
 FITTED_FLAT = 0.1  # fitted weights flatten a ratio, so it must be shown flatter than usual
@@ -25,12 +25,12 @@ FITTED_FLAT = 0.1  # fitted weights flatten a ratio, so it must be shown flatter
 
 @dataclass(frozen=True, eq=False)
 class Assessment:
-    design: Design
+    design: SampleDesign
     layout: Layout
     bound: Bound
     alpha: float
     flat: float
-    may_balance: bool = True
+    may_reweigh: bool = True
     # The sides and directions in which an equivalent bound was already seen to hold.
     settled: frozenset[tuple[int, Lines]] = frozenset()
 
@@ -65,7 +65,7 @@ class Assessment:
 
     @property
     def states(self) -> list[dict[Trend, State]]:
-        """The same, less the doubts that reweighing has lifted."""
+        """Each direction's state, after the weights of the bound's terms have been refitted."""
         if self.reweighed is None:
             return self.stated_states
         lifted = [{t.lines: state for t, state in side.items()} for side in self.reweighed.states]
@@ -82,9 +82,9 @@ class Assessment:
     def reweighed(self) -> "Assessment | None":
         """The test of an equivalent bound, where other weights on the terms account for a rise."""
         stated = self._stated_decision
-        if self.explicit or not self.may_balance or not (stated.rising or stated.next_runs):
+        if self.explicit or not self.may_reweigh or not (stated.rising or stated.next_runs):
             return None
-        rate = balanced(self.sides[0])
+        rate = reweighed_rate(self.sides[0])
         if rate is None:
             return None
         # To overturn a violation, the fitted weights must pass in every direction afresh.
@@ -95,7 +95,7 @@ class Assessment:
             if state is State.HOLDS and stated.violation is None
         )
         flat = min(self.flat, FITTED_FLAT)
-        other = replace(self.of(rate), may_balance=False, flat=flat, settled=settled)
+        other = replace(self.of(rate), may_reweigh=False, flat=flat, settled=settled)
         if other.decision.verdict.holds:
             return other
         # Short of that, an accusation is dropped if nothing is left of the growth.

@@ -8,7 +8,7 @@ import numpy as np
 from ..errors import BoundkitError
 from ..formulas.rate import Rate
 from .assessment import Assessment
-from .data.design import Design
+from .data.design import SampleDesign
 from .data.ratios import evaluate
 from .findings import BranchUse
 
@@ -36,7 +36,7 @@ def term_and_owner(label: str) -> tuple[str, str]:
     return term, owner
 
 
-def _varies(label: str, stated: Rate, design: Design) -> bool:
+def _varies(label: str, stated: Rate, design: SampleDesign) -> bool:
     """A term that is the same in every row only shifts the constant, so it is not worth a test."""
     names = set(re.findall(r"\w+", term_and_owner(label)[0]))
     for name, part in stated.definitions.items():
@@ -60,7 +60,7 @@ def unneeded_terms(assessment: Assessment) -> tuple[tuple[str, ...], tuple[str, 
             if (smaller > limits * (1 + 1e-9)).any():
                 continue  # deleting a term of a denominator weakens the bound
             idle = not assessment.explicit and (smaller >= (1 - IDLE_SHARE) * limits).all()
-            retest = replace(assessment.of(rate), may_balance=assessment.reweighed is not None)
+            retest = replace(assessment.of(rate), may_reweigh=assessment.reweighed is not None)
             if idle or retest.decision.verdict.holds:
                 unneeded.append(label)
         except BoundkitError:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ..formulas.rate import Rate
 from ..results import NOT_IN_JSON, Result, Verdict
-from ..statements.bound import Direction
+from ..statements.bound import BoundDirection
 
 Tightness = Literal["tight", "loose", "bounded", "growing", "unresolved", "untested"]
 
@@ -98,7 +98,7 @@ class Findings(Result):
     """What measurements say about a bound, as data. `CheckResult` adds the outline and plot."""
 
     bound: Rate
-    direction: Direction
+    direction: BoundDirection
     value_name: str
     statistic: str  # what was compared with the bound: "mean", "1 - delta quantile", "every value"
     stated_constant: float | None = None

@@ -6,13 +6,13 @@ from ..formulas.rate import Rate
 from ..formulas.tree import ONE, Constant, Node, Number, apply, product
 from ..results import worst
 from .assessment import Assessment
-from .data.design import Axis
+from .data.design import MeasuredAxis
 from .rate_powers import size_of
 from .reports import exponent_of
 from .rules.one_direction import State
 from .trends.trend import Trend
 
-# Over a few decades a higher power of a logarithm would excuse even a wrong square root.
+# Over a few decades a higher power of a logarithm would cover even a wrong square root.
 MOST_LOGS = 3
 STEEP = 0.3
 
@@ -71,7 +71,7 @@ def _logarithms(trend: Trend) -> list[Node]:
     ]
 
 
-def _logarithm(axis: Axis, grows: bool) -> Node:
+def _logarithm(axis: MeasuredAxis, grows: bool) -> Node:
     size = size_of(axis)
     return apply("log", apply("add", Constant("e"), size if grows else apply("div", ONE, size)))
 

@@ -32,9 +32,12 @@ def judge(
 ) -> CheckResult:
     """Test a bound on measurements.
 
-    `alpha` is the chance of a false alarm that each test allows, and `flat` the slope that the
-    ratio must surely stay below to be consistent. `coverage` tests further bounds on the same
-    data: this one without each of its terms, or the nearest that is not violated.
+    Args:
+        sample: the measurements.
+        bound: what is claimed of them.
+        alpha: the chance of a false alarm that each test allows.
+        flat: the slope that the ratio must surely stay below to be consistent.
+        coverage: also test further bounds on the same data, such as the nearest that fits.
     """
     if not len(sample.values):
         raise BoundkitError("There are no measurements to check.")

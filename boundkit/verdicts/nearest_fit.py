@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from ..errors import BoundkitError
 from .assessment import Assessment
-from .data.design import Axis
+from .data.design import MeasuredAxis
 from .findings import Fit
 from .rate_powers import times
 from .rules.one_direction import State
@@ -46,7 +46,7 @@ def _other_constant(assessment: Assessment) -> Fit | None:
 
 def _other_powers(assessment: Assessment) -> Fit | None:
     """Mend what fails; then what still rises, if that makes the bound consistent."""
-    powers: dict[Axis, Fraction] = {}
+    powers: dict[MeasuredAxis, Fraction] = {}
     current, fit = assessment, None
     for _ in range(MAX_ROUNDS):
         missing = _missing_powers(current, State.RISING if fit else State.FAILS)
@@ -63,7 +63,7 @@ def _other_powers(assessment: Assessment) -> Fit | None:
     return fit
 
 
-def _missing_powers(assessment: Assessment, wanted: State) -> dict[Axis, Fraction]:
+def _missing_powers(assessment: Assessment, wanted: State) -> dict[MeasuredAxis, Fraction]:
     """Every single axis at once: a joint direction often fails only through them."""
     axes, violation = assessment.design.axes, assessment.decision.violation
     single = {t: s for states in assessment.states for t, s in states.items() if not t.lines.joint}

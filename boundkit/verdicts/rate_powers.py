@@ -6,15 +6,15 @@ from fractions import Fraction
 
 from ..formulas.rate import Rate
 from ..formulas.tree import ONE, Apply, Node, Number, Symbol, apply, product, symbols_of
-from .data.design import Axis
+from .data.design import MeasuredAxis
 
 
-def size_of(axis: Axis) -> Node:
+def size_of(axis: MeasuredAxis) -> Node:
     symbol = Symbol(axis.name)
     return apply("add", ONE, apply("neg", symbol)) if axis.complement else symbol
 
 
-def times(original: Rate, extra: Mapping[Axis, Fraction]) -> Rate:
+def times(original: Rate, extra: Mapping[MeasuredAxis, Fraction]) -> Rate:
     powers: dict[Node, Fraction] = {}
     for base, power in _factors(original._tree, Fraction(1)):
         powers[base] = powers.get(base, 0) + power

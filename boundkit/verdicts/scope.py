@@ -6,13 +6,13 @@ import numpy as np
 
 from ..display.blocks import number
 from .data.arrays import DECADE
-from .data.design import MIN_SPAN, Design
+from .data.design import MIN_SPAN, SampleDesign
 from .data.directions import Layout
 from .data.ratios import Ratios, evaluate
 from .trends.trend import Trend
 
 
-def scope_of(design: Design, layout: Layout) -> tuple[str, ...]:
+def scope_of(design: SampleDesign, layout: Layout) -> tuple[str, ...]:
     scope = [
         f"{axis.name} from {number(axis.low)} to {number(axis.high)} ({axis.levels} levels)"
         for axis in design.axes
@@ -37,7 +37,7 @@ def scope_of(design: Design, layout: Layout) -> tuple[str, ...]:
     return tuple(scope)
 
 
-def untested_axes(design: Design, layout: Layout, trends: Sequence[Trend]) -> tuple[str, ...]:
+def untested_axes(design: SampleDesign, layout: Layout, trends: Sequence[Trend]) -> tuple[str, ...]:
     """What a verdict from trends cannot speak for."""
     notes = []
     for leader, powers in design.bundles.items():
@@ -61,7 +61,7 @@ def untested_axes(design: Design, layout: Layout, trends: Sequence[Trend]) -> tu
     return tuple(notes)
 
 
-def _why_untested(design: Design, axis: int, trends: Sequence[Trend]) -> str:
+def _why_untested(design: SampleDesign, axis: int, trends: Sequence[Trend]) -> str:
     if not design.axes[axis].ends:
         return "it has no open end"
     if not design.spans[axis]:
@@ -116,7 +116,7 @@ def negative_values(ratios: Ratios) -> tuple[str, ...]:
     return ("every value is negative, so any upper bound holds: check the sign, or take abs()",)
 
 
-def infinity_warnings(design: Design) -> tuple[str, ...]:
+def infinity_warnings(design: SampleDesign) -> tuple[str, ...]:
     infinite = np.isinf(design.sample.values)
     if not infinite.any():
         return ()

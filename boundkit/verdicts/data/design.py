@@ -17,7 +17,7 @@ TIED_CORRELATION = 0.999
 
 
 @dataclass(frozen=True)
-class Axis:
+class MeasuredAxis:
     """A parameter that varies. Its coordinate is log(x), or log(1 - x) if it crowds toward 1."""
 
     name: str
@@ -43,9 +43,9 @@ class Axis:
 
 
 @dataclass(frozen=True, eq=False)
-class Design:
+class SampleDesign:
     sample: Sample
-    axes: tuple[Axis, ...]
+    axes: tuple[MeasuredAxis, ...]
     setting: Ints  # of each row; rows of one setting are replicates
     point: Ints  # of each row: its setting, unless there are so many that they were merged
     ranks: Ints  # points by axes
@@ -131,7 +131,7 @@ def setting_text(setting: Mapping[str, float]) -> str:
     return ", ".join(f"{name} = {number(value, 4)}" for name, value in setting.items())
 
 
-def design_of(sample: Sample) -> Design:
+def design_of(sample: Sample) -> SampleDesign:
     axes, ranks, coordinates = [], [], []
     for name in sample.axes:
         levels, rank = np.unique(sample.columns[name], return_inverse=True)
@@ -148,7 +148,7 @@ def design_of(sample: Sample) -> Design:
         point = combine(np.array(ranks).T)
     rows = first_rows(point)
     clusters = sample.clusters
-    return Design(
+    return SampleDesign(
         sample=sample,
         axes=tuple(axes),
         setting=setting,
@@ -159,7 +159,7 @@ def design_of(sample: Sample) -> Design:
     )
 
 
-def _axis(name: str, levels: Floats, stated_ends: tuple[int, ...] | None) -> Axis:
+def _axis(name: str, levels: Floats, stated_ends: tuple[int, ...] | None) -> MeasuredAxis:
     low, high = float(levels[0]), float(levels[-1])
     smallest = float(levels[levels > 0][0]) if high > 0 else 1.0
     complement = (
@@ -168,7 +168,7 @@ def _axis(name: str, levels: Floats, stated_ends: tuple[int, ...] | None) -> Axi
         and np.log(high / low) < MIN_SPAN <= np.log((1 - low) / (1 - high))
     )
     default_ends = (1,) if smallest >= 1 else (-1,) if high <= 1 else (1, -1)
-    return Axis(
+    return MeasuredAxis(
         name=name,
         low=low,
         high=high,

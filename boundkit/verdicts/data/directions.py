@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 
 from .arrays import Floats, Mask
-from .design import MIN_SPAN, Design
+from .design import MIN_SPAN, SampleDesign
 from .lines import LONG_SHARE, Lines, grid_line_labels, lines_through, strips
 from .sample import Ray
 
@@ -18,17 +18,17 @@ MAX_DIAGONAL_LEVELS = 60
 MIN_JOINT_STEPS = 4
 BAND_SHARE = 0.9  # of the variance along one direction, above which the points form a band
 
-Shape = Literal["line", "grid", "sweeps", "scattered"]
+Arrangement = Literal["line", "grid", "sweeps", "scattered"]
 
 
 @dataclass(frozen=True)
 class Layout:
-    shape: Shape
+    shape: Arrangement
     single: tuple[Lines, ...]  # along one free axis, and any axes tied to it
     joint: tuple[Lines, ...]
 
 
-def layout_of(design: Design) -> Layout:
+def layout_of(design: SampleDesign) -> Layout:
     rays = [lines for ray in design.sample.rays if (lines := _ray_lines(design, ray))]
     on_ray = np.zeros(len(design.ranks), dtype=bool)
     for lines in rays:
@@ -61,7 +61,7 @@ def _fill(lines: Lines | None, points: Mask) -> bool:
     return enough_steps and float(np.mean(lines.cell[points] < lines.size)) >= 0.45
 
 
-def _are_sweeps(design: Design, rows: dict[int, Lines | None], on_ray: Mask) -> bool:
+def _are_sweeps(design: SampleDesign, rows: dict[int, Lines | None], on_ray: Mask) -> bool:
     """Whether the axes were moved one at a time: points lie on rows that seldom cross."""
     crossings = np.zeros(len(on_ray))
     for axis, lines in rows.items():
@@ -75,7 +75,7 @@ def _are_sweeps(design: Design, rows: dict[int, Lines | None], on_ray: Mask) -> 
     )
 
 
-def _open_ends(design: Design, axis: int) -> tuple[int, ...]:
+def _open_ends(design: SampleDesign, axis: int) -> tuple[int, ...]:
     """The ends that are open for every axis of a bundle, or else those of its leader."""
     members = [
         (member, power)
@@ -87,7 +87,7 @@ def _open_ends(design: Design, axis: int) -> tuple[int, ...]:
     return tuple(shared) or own
 
 
-def _lines(design: Design, signs: dict[int, int], gridded: bool) -> Lines | None:
+def _lines(design: SampleDesign, signs: dict[int, int], gridded: bool) -> Lines | None:
     powers = np.zeros(len(design.axes))
     for axis, sign in signs.items():
         stride = design.spans[axis] / np.ptp(design.ranks[:, axis]) if gridded else 1.0
@@ -99,7 +99,7 @@ def _lines(design: Design, signs: dict[int, int], gridded: bool) -> Lines | None
     return strips(design, powers)
 
 
-def _joint_lines(design: Design, gridded: set[int]) -> Iterator[Lines]:
+def _joint_lines(design: SampleDesign, gridded: set[int]) -> Iterator[Lines]:
     axes = [
         axis for axis in design.bundles if design.axes[axis].levels >= 3 and design.spans[axis] > 0
     ]
@@ -118,7 +118,7 @@ def _joint_lines(design: Design, gridded: set[int]) -> Iterator[Lines]:
             yield lines
 
 
-def _band_directions(design: Design) -> list[Floats]:
+def _band_directions(design: SampleDesign) -> list[Floats]:
     """The long way through points that keep close to a curve such as n = d^2."""
     if not np.isfinite(design.coordinates).all():
         return []
@@ -130,7 +130,7 @@ def _band_directions(design: Design) -> list[Floats]:
     return [end * powers for end in design.axes[lead].ends]
 
 
-def _ray_lines(design: Design, ray: Ray) -> Lines | None:
+def _ray_lines(design: SampleDesign, ray: Ray) -> Lines | None:
     powers = np.array([ray.powers.get(axis.name, 0.0) for axis in design.axes], dtype=float)
     if not powers.any():
         return None

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...display.blocks import number
 from .arrays import Floats, Ints, combine, first_rows, group_max, group_mean, relabel
-from .design import Design
+from .design import SampleDesign
 
 MAX_STEPS = 14  # a line with more levels is binned
 LONG_SHARE = 0.6  # lines shorter than this share of the longest are set aside
@@ -18,7 +18,7 @@ MAX_STRIP_SPLITS = 4
 
 @dataclass(frozen=True, eq=False)
 class Lines:
-    design: Design
+    design: SampleDesign
     powers: Floats  # of every axis; the largest is +1 or -1, and belongs to `lead`
     lead: int
     cell: Ints  # of each point: line * steps + step, or lines * steps if it is on none
@@ -85,7 +85,7 @@ class Lines:
 
 
 def lines_through(
-    design: Design,
+    design: SampleDesign,
     powers: Floats,
     line: Ints,
     *,
@@ -127,7 +127,7 @@ def _steps(offset: Floats, most: int) -> Ints:
     return relabel(np.minimum((1 - offset / distinct[0]) * most, most - 1).astype(np.intp))
 
 
-def grid_line_labels(design: Design, signs: dict[int, int]) -> Ints:
+def grid_line_labels(design: SampleDesign, signs: dict[int, int]) -> Ints:
     """Which grid row each point is on, or which diagonal if several axes step together."""
     first, *others = signs
     ranks = design.ranks
@@ -136,7 +136,7 @@ def grid_line_labels(design: Design, signs: dict[int, int]) -> Ints:
     return combine(np.array(keys, dtype=np.intp).reshape(-1, len(ranks)).T)
 
 
-def strips(design: Design, powers: Floats) -> Lines | None:
+def strips(design: SampleDesign, powers: Floats) -> Lines | None:
     """Cut scattered points into strips along a direction, if they spread along it."""
     free = list(design.bundles)
     lead = max(free, key=lambda axis: round(abs(powers[axis]), 6))

@@ -9,7 +9,7 @@ from ...errors import BoundkitError, unknown_name
 from ...formulas.rate import Rate
 from ...statements.bound import Bound
 from .arrays import Floats, Mask
-from .design import Design, setting_text
+from .design import SampleDesign, setting_text
 
 UPPER, LOWER = 1, -1
 FLOAT_NOISE = 1e-9
@@ -18,7 +18,7 @@ HUGE = 1e150  # a ratio beyond this counts as infinite: its square would overflo
 
 @dataclass(frozen=True, eq=False)
 class Ratios:
-    design: Design
+    design: SampleDesign
     bound: Bound
     side: int
     limits: Floats  # the bound at each row, without its constant
@@ -66,7 +66,7 @@ class Ratios:
         return "measured/bound" if self.side == UPPER else "bound/measured"
 
 
-def ratios_of(design: Design, bound: Bound) -> list[Ratios]:
+def ratios_of(design: SampleDesign, bound: Bound) -> list[Ratios]:
     """One for each side of the bound. Refuses a bound that is negative or not finite."""
     limits = evaluate(bound.rate, design)
     if bound.direction == "lower" and bound.constant is not None and (limits > 0).any():
@@ -79,7 +79,7 @@ def ratios_of(design: Design, bound: Bound) -> list[Ratios]:
     return [Ratios(design, bound, side, limits, tails) for side in sides]
 
 
-def evaluate(formula: Rate, design: Design) -> Floats:
+def evaluate(formula: Rate, design: SampleDesign) -> Floats:
     """A formula's value at every row."""
     columns = design.sample.columns
     for name in formula.symbols:
@@ -88,7 +88,7 @@ def evaluate(formula: Rate, design: Design) -> Floats:
     return np.broadcast_to(np.asarray(formula(**columns), dtype=float), design.setting.shape)
 
 
-def _tails(probability: Rate, design: Design) -> Floats:
+def _tails(probability: Rate, design: SampleDesign) -> Floats:
     chances = evaluate(probability, design)
     # A probability below zero promises nothing, which is an error only if it does so everywhere.
     wrong = ~(chances <= 1) | (chances <= 0).all()
@@ -97,7 +97,7 @@ def _tails(probability: Rate, design: Design) -> Floats:
 
 
 def _refuse(
-    design: Design, formula: Rate, values: Floats, wrong: Mask, role: str, allowed: str
+    design: SampleDesign, formula: Rate, values: Floats, wrong: Mask, role: str, allowed: str
 ) -> None:
     if not wrong.any():
         return

@@ -65,7 +65,7 @@ def no_clear_rise(trend: Trend) -> bool:
 
 
 def _excess(trend: Trend, slope: Slope, level: float) -> float:
-    return slope.low(level) - trend.excuse(slope.length)
+    return slope.low(level) - trend.slope_absorbed_by_bound(slope.length)
 
 
 def _grows(trend: Trend, level: float) -> bool:
@@ -74,14 +74,16 @@ def _grows(trend: Trend, level: float) -> bool:
 
 
 def _lasts(trend: Trend) -> bool:
-    return trend.slopes.chance_above(trend.excuse(END) + LASTING_SLOPE) >= LASTING
+    return trend.slopes.chance_above(trend.slope_absorbed_by_bound(END) + LASTING_SLOPE) >= LASTING
 
 
 def _plain(trend: Trend) -> bool:
     """A large and steady rise at every step is enough. Where the curves apply, it must be vast."""
     least = VAST_RISE if trend.cells.replicated and not trend.slopes.bumpy else PLAIN_RISE
     profile = trend.profile
-    steps = np.diff(profile.height) / np.diff(profile.position) - trend.excuse(profile.span)
+    steps = np.diff(profile.height) / np.diff(profile.position) - trend.slope_absorbed_by_bound(
+        profile.span
+    )
     rise = float(steps @ np.diff(profile.position))
     variance = profile.variance * trend.cells.replicated
     noise = math.sqrt(variance[0] + variance[-1])
@@ -94,15 +96,16 @@ def _plain(trend: Trend) -> bool:
 
 
 def _bounded(trend: Trend, flat: float) -> bool:
-    slopes, relief = trend.slopes, trend.relief
-    if min(slopes.far.low(), slopes.final) - relief > NEGLIGIBLE:
+    slopes, slope_offset = trend.slopes, trend.slope_offset
+    if min(slopes.far.low(), slopes.final) - slope_offset > NEGLIGIBLE:
         return False
     # An easing fall may be a lower-order term, so the whole line cannot vouch for its end.
     easing = slopes.near.high(0.2) < 0 and slopes.far.low(0.2) > slopes.near.value
     return (
-        min(slopes.far.high(), np.inf if easing else slopes.whole.high()) - relief < 1.5 * flat
-        and slopes.far.high() - relief < 3 * USUAL_FLAT
-        and slopes.chance_above(0.75 * flat + relief) < DOUBT * USUAL_FLAT / flat
+        min(slopes.far.high(), np.inf if easing else slopes.whole.high()) - slope_offset
+        < 1.5 * flat
+        and slopes.far.high() - slope_offset < 3 * USUAL_FLAT
+        and slopes.chance_above(0.75 * flat + slope_offset) < DOUBT * USUAL_FLAT / flat
     )
 
 
@@ -129,10 +132,10 @@ def _bends_down(trend: Trend, flat: float) -> bool:
 def _catches_up(trend: Trend) -> bool:
     """A ratio may climb a little, or back to an old level, as a term of the bound takes over."""
     far = trend.slopes.far
-    excuse = trend.excuse(far.length)
-    if excuse <= NEGLIGIBLE or far.value - excuse >= NEGLIGIBLE:
+    absorbed = trend.slope_absorbed_by_bound(far.length)
+    if absorbed <= NEGLIGIBLE or far.value - absorbed >= NEGLIGIBLE:
         return False
-    slight = trend.slopes.rise < MATTERS and far.high() < min(excuse / 2, 1.25 * USUAL_FLAT)
+    slight = trend.slopes.rise < MATTERS and far.high() < min(absorbed / 2, 1.25 * USUAL_FLAT)
     return slight or trend.below_earlier_level
 
 
@@ -171,7 +174,10 @@ def vanishing_state(trend: Trend, level: float) -> State:
     slopes = trend.slopes
     stays = slopes.chance_above(-NEGLIGIBLE / 2)
     # A fall as slow as 1/log(x) still reaches zero, so a floor must be flatter than that.
-    floor = slopes.best.low(level) - trend.relief > -min(trend.log_slope, 0.1) and stays >= STAYING
+    floor = (
+        slopes.best.low(level) - trend.slope_offset > -min(trend.log_slope, 0.1)
+        and stays >= STAYING
+    )
     if floor and trend.leaves is None:
         return State.FAILS
     if slopes.far.high() < 0 and stays < 0.05:

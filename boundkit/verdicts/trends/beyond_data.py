@@ -7,15 +7,15 @@ import numpy as np
 
 from ...formulas.rate import Condition, Rate
 from ..data.arrays import DECADE, Floats, Ints
-from ..data.design import Design
+from ..data.design import SampleDesign
 from ..data.lines import Lines
 
 BEND_HORIZON = 6 * DECADE
 CONDITION_HORIZON = 20 * DECADE
-ESCORT_POWERS = (0.125, 0.25, 0.5, 1.0, 1.5, 2.0, 3.0, 4.0)
+COMOVING_POWERS = (0.125, 0.25, 0.5, 1.0, 1.5, 2.0, 3.0, 4.0)
 MAX_LINES = 32
 
-_ANSWERS: WeakKeyDictionary[Design, dict[tuple, Condition | None]] = WeakKeyDictionary()
+_ANSWERS: WeakKeyDictionary[SampleDesign, dict[tuple, Condition | None]] = WeakKeyDictionary()
 
 
 def bound_slopes(rate: Rate, lines: Lines, members: Ints, start: float, stop: float) -> Floats:
@@ -28,7 +28,7 @@ def bound_slopes(rate: Rate, lines: Lines, members: Ints, start: float, stop: fl
 
 
 def broken_condition(
-    conditions: Sequence[Condition], design: Design, points: Ints, powers: Floats
+    conditions: Sequence[Condition], design: SampleDesign, points: Ints, powers: Floats
 ) -> Condition | None:
     """A condition that holds at these points, and fails if one goes on along the direction."""
     if not conditions:
@@ -42,7 +42,7 @@ def broken_condition(
 
 
 def _first_broken(
-    conditions: Sequence[Condition], design: Design, points: Ints, powers: Floats
+    conditions: Sequence[Condition], design: SampleDesign, points: Ints, powers: Floats
 ) -> Condition | None:
     here, beyond = (design.moved(points, powers, step) for step in (0.0, CONDITION_HORIZON))
     for condition in conditions:
@@ -64,7 +64,7 @@ def _slack(condition: Condition, columns: dict[str, Floats]) -> Floats:
     return -np.abs(gap) if condition.sign == "==" else gap if ">" in condition.sign else -gap
 
 
-def escorts(
+def comoving_directions(
     conditions: Sequence[Condition], lines: Lines, members: Ints, others: Sequence[Lines]
 ) -> tuple[list[int], float] | None:
     """Which other directions must come along, and at what power, to keep the conditions."""
@@ -72,7 +72,7 @@ def escorts(
     pairs = [[one, other] for one in range(len(others)) for other in range(one)]
     ends = lines.ends[members[:MAX_LINES]]
     for group in singles + pairs:
-        for power in ESCORT_POWERS:
+        for power in COMOVING_POWERS:
             powers = lines.powers + power * sum(others[index].powers for index in group)
             if broken_condition(conditions, lines.design, ends, powers) is None:
                 return group, power

@@ -37,7 +37,7 @@ NUDGE = 1e-6  # any larger, and scaling all the weights together would seem to c
 MUST_EXPLAIN = 0.6  # this share of the variation beyond the noise
 
 
-def balanced(ratios: Ratios) -> Rate | None:
+def reweighed_rate(ratios: Ratios) -> Rate | None:
     """The equivalent bound that follows the data best, if it does much better than as stated."""
     sign = 0 if ratios.bound.direction == "two-sided" else ratios.side
     limits: dict[str, float] = {}

@@ -1,4 +1,4 @@
-"""The ratio's trend along each direction, with what the bound itself excuses of it."""
+"""The ratio's trend along each direction, and how much of it the bound will absorb."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -14,7 +14,13 @@ from ..data.estimates import estimate
 from ..data.lines import Lines
 from ..data.profile import Cells, Profile, cells_of, profile_of, worst_first
 from ..data.ratios import Ratios
-from .beyond_data import BEND_HORIZON, MAX_LINES, bound_slopes, broken_condition, escorts
+from .beyond_data import (
+    BEND_HORIZON,
+    MAX_LINES,
+    bound_slopes,
+    broken_condition,
+    comoving_directions,
+)
 from .slopes import Slopes
 
 EARLIER = 0.3  # of a line's length
@@ -28,7 +34,7 @@ class Trend:
     # The condition that this direction leaves, if no other axis can come along to keep it.
     leaves: Condition | None = None
     # How much the ratio's slope drops when other axes do come along.
-    relief: float = 0.0
+    slope_offset: float = 0.0
 
     @property
     def lines(self) -> Lines:
@@ -69,18 +75,18 @@ class Trend:
         slopes = self._bound_slopes(end - length, end)
         return float(slopes[np.isfinite(slopes)].sum() / np.isfinite(slopes).sum())
 
-    def excuse(self, length: float) -> float:
+    def slope_absorbed_by_bound(self, length: float) -> float:
         """How much of the slope over the last stretch would go if the range went on.
 
         A term of the bound that has not yet taken over lets a true ratio rise for a while. That
-        is no excuse if the pooled lines rise just as much where it has taken over already.
+        does not count if the pooled lines rise just as much where it has taken over already.
         """
         end = float(self.profile.position[-1])
         eventual = self._bound_slopes(BEND_HORIZON - 1, BEND_HORIZON)
         bends = self.ratios.side * (eventual - self._bound_slopes(end - length, end))
         bends = np.sort(bends[np.isfinite(bends)])
         lesser_half = bends[: max(len(bends) // 2, 3)]
-        return float(max(lesser_half.mean(), 0.0) if len(bends) else 0.0) + self.relief
+        return float(max(lesser_half.mean(), 0.0) if len(bends) else 0.0) + self.slope_offset
 
     @cached_property
     def _bound_slopes(self) -> Callable[[float, float], Floats]:
@@ -104,7 +110,9 @@ def trends_of(ratios: Ratios, layout: Layout) -> list[Trend]:
     """Single axes come first. A joint direction that leaves the conditions is left out."""
     single = [_trend(ratios, lines) for lines in layout.single]
     joint = [_trend(ratios, lines) for lines in layout.joint]
-    return [_escorted(trend, single) for trend in single] + [t for t in joint if t.leaves is None]
+    return [_within_conditions(trend, single) for trend in single] + [
+        t for t in joint if t.leaves is None
+    ]
 
 
 def _trend(ratios: Ratios, lines: Lines) -> Trend:
@@ -115,24 +123,24 @@ def _trend(ratios: Ratios, lines: Lines) -> Trend:
     return Trend(ratios, cells, profile, leaves)
 
 
-def _escorted(trend: Trend, single: list[Trend]) -> Trend:
+def _within_conditions(trend: Trend, single: list[Trend]) -> Trend:
     """Under d <= n, growth along d counts only as far as raising n with it does not undo it."""
     if trend.leaves is None:
         return trend
     others = [other for other in single if other.lines.lead != trend.lines.lead and other.resolved]
     conditions, members = trend.ratios.bound.conditions, trend.profile.members
-    found = escorts(conditions, trend.lines, members, [other.lines for other in others])
+    found = comoving_directions(conditions, trend.lines, members, [other.lines for other in others])
     if found is None:
         return trend
     group, power = found
-    relief = power * sum(_fall(others[index], trend.lines) for index in group)
-    return replace(trend, leaves=None, relief=relief)
+    slope_offset = power * sum(_fall(others[index], trend.lines) for index in group)
+    return replace(trend, leaves=None, slope_offset=slope_offset)
 
 
-def _fall(escort: Trend, escorted: Lines) -> float:
-    """How fast the ratio may fall along the escort, near the far end of the other direction."""
-    reach = np.nan_to_num(escort.ratios.design.coordinates[escort.lines.ends]) @ escorted.powers
-    profile = profile_of(escort.cells, escort.ratios.side, np.argsort(-reach, kind="stable"))
-    slopes = Slopes(profile) if len(profile.position) >= 2 else escort.slopes
+def _fall(comoving: Trend, leading: Lines) -> float:
+    """How fast the ratio may fall along a co-moving axis, near the far end of `leading`."""
+    reach = np.nan_to_num(comoving.ratios.design.coordinates[comoving.lines.ends]) @ leading.powers
+    profile = profile_of(comoving.cells, comoving.ratios.side, np.argsort(-reach, kind="stable"))
+    slopes = Slopes(profile) if len(profile.position) >= 2 else comoving.slopes
     stretches = [slopes.whole] if slopes.straight else [slopes.near, slopes.far]
     return max(0.0, *(slope.error - slope.value for slope in stretches))
