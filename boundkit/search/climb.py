@@ -6,11 +6,11 @@ import math
 import numpy as np
 from scipy.optimize import minimize
 
-from ..spaces.draws import Drawer, Mood
-from ..spaces.slots import Kind, Point
+from ..spaces.draws import Drawer, DrawStyle
+from ..spaces.slots import Coordinates, Kind
 from .points import Chart, keys_of, replaced, unit
 from .problem import FAILED, Problem, Trial
-from .rounding import doubt
+from .rounding import rounding_error
 
 
 class _Spent(Exception):  # noqa: N818  (it only ends a loop inside SciPy)
@@ -38,7 +38,7 @@ class Climb:
     def _consider(self, trial: Trial) -> float:
         score = self._problem.score(trial)
         if score > max(self.score, self._record) + 1e-9:
-            doubts = doubt(self._problem, trial)
+            doubts = rounding_error(self._problem, trial)
             cautious = self._problem.score(trial, doubts) if max(doubts) < math.inf else FAILED
             score = cautious if cautious < score - 1e-6 else score  # keeps gradients clean
         if score > self.score:
@@ -65,7 +65,7 @@ class Climb:
             if self._magnitudes or block.slot.kind is not Kind.MAGNITUDE
         ]
 
-    def _stepped(self, step: float) -> Point:
+    def _stepped(self, step: float) -> Coordinates:
         rng, point = self._problem.rng, dict(self.best.point)
         keys = [key for key in self._keys() if not point[key].slot.discrete]
         if keys and rng.random() < 0.5:
@@ -81,20 +81,20 @@ class Climb:
             point[key] = block.moved(_within_reach(numbers, block.slot.searched))
         return point
 
-    def _jumped(self) -> Point:
+    def _jumped(self) -> Coordinates:
         """A change of structure: a block drawn afresh, or an entry zeroed, copied or rescaled."""
         rng, point, keys = self._problem.rng, self.best.point, self._keys()
         if not keys:
             return point
         key = keys[rng.integers(len(keys))]
         slot, numbers = point[key]
-        style = rng.random()
-        if slot.discrete or style < 0.3 or not numbers.size:
+        variant = rng.random()
+        if slot.discrete or variant < 0.3 or not numbers.size:
             others = tuple(block for name, block in point.items() if name != key)
-            return replaced(point, key, Drawer(rng, Mood.STRUCTURED, others)(slot))
+            return replaced(point, key, Drawer(rng, DrawStyle.STRUCTURED, others)(slot))
         factor = 10 ** (rng.standard_normal() * (3 if rng.random() < 0.3 else 0.7))
         if not slot.linear:
-            for name in keys_of(point, Kind.MAGNITUDE) if style < 0.5 else [key]:
+            for name in keys_of(point, Kind.MAGNITUDE) if variant < 0.5 else [key]:
                 scaled = _within_reach(point[name].numbers * factor, point[name].slot.searched)
                 point = replaced(point, name, scaled)
             return point

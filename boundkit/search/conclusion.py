@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 from ..display.blocks import number
 from ..errors import BoundkitError
 from ..results import Verdict
-from ..spaces.draws import Mood
-from .evidence import Evidence
+from ..spaces.draws import DrawStyle
+from .evidence import SearchEvidence
 from .explore import Exploration
 from .family_curves import Growth
 from .problem import Problem, Trial
-from .rounding import CAREFUL_SAMPLES, PERTURBATION, counts
+from .rounding import CAREFUL_SAMPLES, PERTURBATION, is_count
 
 if TYPE_CHECKING:
     from .recheck import Recheck
@@ -36,7 +36,9 @@ class Conclusion:
     remedy: tuple[str, ...] = ()
 
 
-def conclude(exploration: Exploration, evidence: Evidence, exact: Rechecker | None) -> Conclusion:
+def conclude(
+    exploration: Exploration, evidence: SearchEvidence, exact: Rechecker | None
+) -> Conclusion:
     problem = exploration.problem
     try:
         if evidence.witnesses:
@@ -55,7 +57,7 @@ def _from_witnesses(
     problem: Problem, witnesses: tuple[Trial, ...], exact: Rechecker | None
 ) -> Conclusion:
     if exact is None:
-        how = _COUNTED if counts(problem, witnesses[0]) else _STABLE
+        how = _COUNTED if is_count(problem, witnesses[0]) else _STABLE
         summary = _failure(problem, witnesses[0].left, witnesses[0].right)
         return Conclusion(Verdict.REFUTED, summary, witnesses[0], how)
     for witness in witnesses:
@@ -90,7 +92,7 @@ def _from_growth(problem: Problem, growth: Growth, exact: Rechecker | None) -> C
         f"The ratio keeps growing {growth.description}: from {number(ratios[0])} to "
         f"{number(ratios[-1])}, with no sign of slowing."
     )
-    chosen = growth.striking(problem)
+    chosen = growth.shown_member(problem)
     witness = growth.simplified or growth.members[chosen]
     if exact is None:
         how = f"in floating point only: {len(ratios)} instances, each stable under perturbation"
@@ -159,11 +161,11 @@ def _ran_out_of_digits(exploration: Exploration, worst: Trial) -> bool:
 
 def _broken_draws(exploration: Exploration) -> list[Trial]:
     """Failed draws, if they are more than the singular or huge inputs that floats cannot take."""
-    failed = [(mood, trial) for mood, trial in exploration.draws if trial.failure]
-    generic = (Mood.ORDINARY, Mood.SCALED)
-    unexplained = [trial for mood, trial in failed if mood in generic and not trial.out_of_range]
+    failed = [(style, trial) for style, trial in exploration.draws if trial.failure]
+    generic = (DrawStyle.ORDINARY, DrawStyle.SCALED)
+    unexplained = [trial for style, trial in failed if style in generic and not trial.out_of_range]
     bugs = [trial for _, trial in failed if not trial.numerical]
-    draws = sum(mood in generic for mood, _ in exploration.draws)
+    draws = sum(style in generic for style, _ in exploration.draws)
     usable = sum(trial.usable for _, trial in exploration.draws)
     if bugs or len(unexplained) > 0.02 * draws or usable < 0.1 * len(exploration.draws):
         rest = [trial for _, trial in failed]

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, replace
 
-from ..spaces.draws import Mood
+from ..spaces.draws import DrawStyle
 from ..spaces.slots import Kind
 from .explore import Exploration
 from .families import find_family
@@ -19,7 +19,7 @@ _BATCH = 400  # draws between looks for a zero right side
 
 
 @dataclass(frozen=True)
-class Evidence:
+class SearchEvidence:
     """What speaks against the claim, before any exact recheck."""
 
     witnesses: tuple[Trial, ...] = ()  # each refutes the claim alone; the simplest comes first
@@ -30,11 +30,11 @@ class Evidence:
         return bool(self.witnesses or (self.growth and self.growth.unbounded))
 
 
-def gather(exploration: Exploration, evaluations: int) -> Evidence:
+def gather(exploration: Exploration, evaluations: int) -> SearchEvidence:
     """Search in stages, and skip the rest once one has settled the matter."""
     hidden = exploration.problem.constant is None
     if hidden:  # an exact zero on the right is likeliest among small whole numbers
-        exploration.sample(min(_BATCH, evaluations // 10), Mood.ROUND)
+        exploration.sample(min(_BATCH, evaluations // 10), DrawStyle.ROUND)
         if witness := exploration.zero_right_side():
             return _zero_right_side(exploration, witness)
     # An explicit constant gets no early look, as the sharpest constant is wanted even if it fails.
@@ -53,17 +53,17 @@ def gather(exploration: Exploration, evaluations: int) -> Evidence:
     return _examine(exploration, evaluations, final=True)
 
 
-def _examine(exploration: Exploration, evaluations: int, *, final: bool) -> Evidence:
+def _examine(exploration: Exploration, evaluations: int, *, final: bool) -> SearchEvidence:
     if not exploration.records:
-        return Evidence()
+        return SearchEvidence()
     if exploration.problem.constant is not None:
-        return _excess(exploration) if exploration.refuted else Evidence()
+        return _excess(exploration) if exploration.refuted else SearchEvidence()
     if witness := exploration.zero_right_side():
         return _zero_right_side(exploration, witness)
     return _growth(exploration, evaluations, final=final)
 
 
-def _excess(exploration: Exploration) -> Evidence:
+def _excess(exploration: Exploration) -> SearchEvidence:
     """Shrink a violation of an explicit constant, keeping an excess that is plain to see."""
     problem = exploration.problem
     constant = problem.constant or 1.0
@@ -72,7 +72,7 @@ def _excess(exploration: Exploration) -> Evidence:
     return _shrunk(exploration, exploration.records[-1], _above(problem, level), least)
 
 
-def _zero_right_side(exploration: Exploration, witness: Trial) -> Evidence:
+def _zero_right_side(exploration: Exploration, witness: Trial) -> SearchEvidence:
     problem = exploration.problem
 
     def still_fails(trial: Trial) -> bool:
@@ -87,48 +87,58 @@ def _above(problem: Problem, level: float) -> Test:
     )
 
 
-def _shrunk(exploration: Exploration, witness: Trial, still_fails: Test, level: float) -> Evidence:
+def _shrunk(
+    exploration: Exploration, witness: Trial, still_fails: Test, level: float
+) -> SearchEvidence:
     """Shrink the witness, and the simplest draw that fails, which is often simpler still."""
     problem = exploration.problem
     shrunk = [shrink(problem, witness, still_fails, _SHRINKING)]
     sizes = {key: block for key, block in shrunk[0].point.items() if block.slot.kind is Kind.SIZE}
     draws = [trial for _, trial in exploration.draws]
-    draws += [problem.draw(Mood.ROUND, sizes) for _ in range(_ROUND_DRAWS)]
+    draws += [problem.draw(DrawStyle.ROUND, sizes) for _ in range(_ROUND_DRAWS)]
     draws = [trial for trial in draws if trial.usable and problem.guarded_ratio(trial) > level]
-    simplest = next(filter(still_fails, sorted(draws, key=_ink)[:40]), None)
-    if simplest and simplest is not witness and _ink(simplest) < 1.5 * _ink(shrunk[0]):
+    simplest = next(filter(still_fails, sorted(draws, key=_witness_length)[:40]), None)
+    if (
+        simplest
+        and simplest is not witness
+        and _witness_length(simplest) < 1.5 * _witness_length(shrunk[0])
+    ):
         shrunk.append(shrink(problem, simplest, still_fails, _SHRINKING))
     confirmed = [trial for trial in shrunk if survives(problem, trial, level)]
-    return Evidence((*sorted(confirmed, key=_ink), witness))
+    return SearchEvidence((*sorted(confirmed, key=_witness_length), witness))
 
 
-def _ink(trial: Trial) -> float:
+def _witness_length(trial: Trial) -> float:
     return printed_length(tuple(trial.values.values()))
 
 
-def _growth(exploration: Exploration, evaluations: int, *, final: bool) -> Evidence:
+def _growth(exploration: Exploration, evaluations: int, *, final: bool) -> SearchEvidence:
     problem, record = exploration.problem, exploration.records[-1]
     if not 0 < exploration.ratio < math.inf:
-        return Evidence()
+        return SearchEvidence()
     # Rounding the record often lands exactly on the limit that the optimiser was approaching.
     level = min(exploration.ratio / 2, 1e8)
     simple = shrink(problem, record, _above(problem, level), min(2 * _SHRINKING, evaluations // 10))
     if right_side_vanishes(problem, simple) and survives(problem, simple, level):
         return _zero_right_side(exploration, simple)
     growth = find_family(exploration, simple, evaluations, final=final)
-    return Evidence(growth=_tidied(exploration, growth) if growth and growth.unbounded else growth)
+    return SearchEvidence(
+        growth=_tidied(exploration, growth) if growth and growth.unbounded else growth
+    )
 
 
 def _tidied(exploration: Exploration, growth: Growth) -> Growth:
     """A family through a rounder point if there is one, or else this one with a round member."""
     problem = exploration.problem
-    member = growth.members[growth.striking(problem)]
+    member = growth.members[growth.shown_member(problem)]
     first, ratio = problem.ratio_of(growth.members[0]), problem.ratio_of(member)
     if growth.parameter == "t" and ratio > 10 * first:
         level = max(5 * first, min(5, ratio / 2))
         for base in _shrunk(exploration, member, _above(problem, level), level).witnesses[:-1]:
             for other in filter(None, families_through(problem, base, ratio / 30)):
-                if other.unbounded and _ink(other.members[other.striking(problem)]) < _ink(member):
+                if other.unbounded and _witness_length(
+                    other.members[other.shown_member(problem)]
+                ) < _witness_length(member):
                     return other
     if growth.parameter not in ("t", "sensitivity"):
         return growth  # a smaller size would be another member

@@ -4,7 +4,7 @@ import math
 import statistics
 from collections.abc import Iterator
 
-from ..spaces.draws import Mood, any_mood
+from ..spaces.draws import DrawStyle, any_style
 from .climb import Climb
 from .points import dimension
 from .problem import FAILED, Problem, Trial
@@ -21,7 +21,7 @@ class Exploration:
         self.records: list[Trial] = []  # each worse for the claim than the one before
         self.progress: list[tuple[int, float]] = []  # evaluations spent, and the record then
         self.ratio = -math.inf
-        self.draws: list[tuple[Mood, Trial]] = []
+        self.draws: list[tuple[DrawStyle, Trial]] = []
         self.peaks: list[Trial] = []  # where the climbs ended
         self.dismissed = 0  # apparent counterexamples that were rounding
         self._score = FAILED
@@ -30,7 +30,9 @@ class Exploration:
 
     def _calibrate(self) -> None:
         problem = self.problem
-        self.draws += [(Mood.ORDINARY, problem.draw(Mood.ORDINARY)) for _ in range(_ORDINARY_DRAWS)]
+        self.draws += [
+            (DrawStyle.ORDINARY, problem.draw(DrawStyle.ORDINARY)) for _ in range(_ORDINARY_DRAWS)
+        ]
         trials = [trial for _, trial in self.draws if trial.usable]
         if trials:
             problem.typical = statistics.median(abs(trial.lesser) for trial in trials)
@@ -44,13 +46,15 @@ class Exploration:
     def refuted(self) -> bool:
         return self.problem.exceeds_constant(self.ratio)
 
-    def sample(self, evaluations: int, only: Mood | None = None) -> None:
-        moods = [only or any_mood(self.problem.rng) for _ in range(evaluations)]
-        draws = [(mood, self.problem.draw(mood)) for mood in moods]
+    def sample(self, evaluations: int, only: DrawStyle | None = None) -> None:
+        styles = [only or any_style(self.problem.rng) for _ in range(evaluations)]
+        draws = [(style, self.problem.draw(style)) for style in styles]
         self.draws += draws
         self._starts = self._choose_starts()
-        for mood in Mood:  # apart, so that rounding among wild draws cannot crowd out tame ones
-            self._offer_best([trial for its_mood, trial in draws if its_mood is mood])
+        for (
+            style
+        ) in DrawStyle:  # apart, so that rounding among wild draws cannot crowd out tame ones
+            self._offer_best([trial for its_style, trial in draws if its_style is style])
 
     def _offer_best(self, trials: list[Trial]) -> None:
         ranked = sorted(trials, key=self.problem.score, reverse=True)
@@ -59,7 +63,7 @@ class Exploration:
             rank += 1 + rank // 4  # the top may be a long run of rounding
 
     def offer(self, trial: Trial) -> bool:
-        """Make the trial the record if it deserves it. False means that it was put in doubt."""
+        """Keep the trial if it is the worst so far. False means that rounding may explain it."""
         problem = self.problem
         if problem.score(trial) <= self._score + 1e-9:
             return True
@@ -124,8 +128,13 @@ class Exploration:
     def _choose_starts(self) -> Iterator[Trial]:
         """In turn: the best structured, ordinary, scaled and round draws, and a random one."""
         queues = [
-            self._distinct([trial for its_mood, trial in self.draws if its_mood is mood])
-            for mood in (Mood.STRUCTURED, Mood.ORDINARY, Mood.SCALED, Mood.ROUND)
+            self._distinct([trial for its_style, trial in self.draws if its_style is style])
+            for style in (
+                DrawStyle.STRUCTURED,
+                DrawStyle.ORDINARY,
+                DrawStyle.SCALED,
+                DrawStyle.ROUND,
+            )
         ]
         queues.append(trial for _, trial in self.draws if trial.usable)
         while starts := [start for queue in queues if (start := next(queue, None))]:

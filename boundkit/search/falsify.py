@@ -14,19 +14,19 @@ from ..errors import BoundkitError
 from ..replay import python_call, source_name
 from ..results import Verdict
 from ..spaces.slots import Kind
-from ..spaces.space import Over, names_in
+from ..spaces.space import Spaces, names_in
 from .conclusion import Conclusion, Rechecker, conclude
-from .evidence import Evidence, gather
+from .evidence import SearchEvidence, gather
 from .explore import Exploration
 from .problem import TOLERANCE, Problem, Sides, Trial
-from .result import Family, SearchResult
+from .result import GrowingFamily, SearchResult
 
 _EVALUATIONS = {Budget.QUICK: 6_000, Budget.STANDARD: 20_000, Budget.THOROUGH: 100_000}
 
 
 def falsify(
     sides: Sides,
-    over: Over,
+    over: Spaces,
     *,
     constant: float | None = None,
     rng: Any = 0,
@@ -125,7 +125,7 @@ def _call(sides: Sides, **options: Any) -> str:
 
 def _result(
     exploration: Exploration,
-    evidence: Evidence,
+    evidence: SearchEvidence,
     conclusion: Conclusion,
     seed: int,
     replay: str,
@@ -133,7 +133,7 @@ def _result(
 ) -> SearchResult:
     problem, witness, growth = exploration.problem, conclusion.witness, evidence.growth
     ratio = _worst_ratio(exploration, evidence, conclusion.verdict)
-    family = growth and Family(
+    family = growth and GrowingFamily(
         description=growth.description,
         parameter=growth.parameter,
         positions=growth.positions,
@@ -165,7 +165,7 @@ def _result(
     )
 
 
-def _worst_ratio(exploration: Exploration, evidence: Evidence, verdict: Verdict) -> float:
+def _worst_ratio(exploration: Exploration, evidence: SearchEvidence, verdict: Verdict) -> float:
     """The worst ratio, without any part of it that rounding may have contributed."""
     problem, growth = exploration.problem, evidence.growth
     if problem.constant is None and evidence.witnesses and verdict.fails:

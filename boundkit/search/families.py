@@ -4,13 +4,13 @@ import contextlib
 import itertools
 from collections.abc import Iterable, Iterator
 
-from ..spaces.draws import Mood
+from ..spaces.draws import DrawStyle
 from ..spaces.slots import Kind
 from .explore import Exploration
 from .family_curves import Growth, approach, families_through
-from .family_ridges import pursue
+from .family_ridges import follow_ridge
 from .family_sizes import families_in_size
-from .points import jiggled, keys_of
+from .points import keys_of, perturbed
 from .problem import Problem, Trial
 
 _LEAST = 500  # evaluations: about what it takes to follow one curve
@@ -25,7 +25,7 @@ def find_family(
     """
     problem = exploration.problem
     ordinary = [
-        trial for mood, trial in exploration.draws if mood is Mood.ORDINARY and trial.usable
+        trial for style, trial in exploration.draws if style is DrawStyle.ORDINARY and trial.usable
     ]
     ordinary.sort(key=problem.score, reverse=True)
     usual = max(problem.guarded_ratio(ordinary[len(ordinary) // 10]), 0) if ordinary else 0
@@ -41,9 +41,9 @@ def find_family(
     if final:
         places.append(families_in_size(problem, exploration.records[-1], 30 + evaluations // 400))
         places.append(affordable(_elsewhere(exploration, usual, evaluations)))
-        striking = exploration.ratio > 20 * usual  # worth more than the allowance
-        pursuits = _pursuits(exploration, ordinary, evaluations, 0.5 if striking else 0.1)
-        places.append(pursuits if striking else affordable(pursuits))
+        far_above_usual = exploration.ratio > 20 * usual  # worth more than the allowance
+        ridges = _along_ridges(exploration, ordinary, evaluations, 0.5 if far_above_usual else 0.1)
+        places.append(ridges if far_above_usual else affordable(ridges))
     suspect = None
     for growth in filter(None, itertools.chain(*places)):
         if growth.unbounded:
@@ -68,14 +68,14 @@ def _elsewhere(exploration: Exploration, usual: float, evaluations: int) -> Iter
     yield from _through(problem, peaks[1:4], usual)
 
 
-def _pursuits(
+def _along_ridges(
     exploration: Exploration, ordinary: list[Trial], evaluations: int, share: float
 ) -> Iterator[Growth | None]:
     problem, record = exploration.problem, exploration.records[-1]
     last = problem.evaluations + share * evaluations
-    for start in (problem.evaluate(jiggled(record.point, problem.rng, 0.03)), *ordinary[:8]):
+    for start in (problem.evaluate(perturbed(record.point, problem.rng, 0.03)), *ordinary[:8]):
         # Only a path that keeps rising spends the whole of its allowance.
-        yield pursue(problem, start, min(3 * evaluations, 500 * (exploration.dimension + 2)))
+        yield follow_ridge(problem, start, min(3 * evaluations, 500 * (exploration.dimension + 2)))
         if problem.evaluations >= last:
             return
 

@@ -11,8 +11,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..spaces.slots import Kind, Point
-from .points import Curve, directions, displaced, keys_of, linear_keys
+from ..spaces.slots import Coordinates, Kind
+from .points import CoordinatePath, directions, displaced, keys_of, linear_keys
 from .problem import Problem, Trial
 from .rounding import cautious_ratio, roughness
 
@@ -32,8 +32,8 @@ class Growth:
     at_limit: bool = True  # what stopped it was a limit of the spaces
     simplified: Trial | None = None  # a member made round, to show in its place
 
-    def striking(self, problem: Problem) -> int:
-        """The member far enough along to be striking, and no further than a reader can follow."""
+    def shown_member(self, problem: Problem) -> int:
+        """The index of the member to show: the first whose ratio has grown a thousandfold."""
         ratios = [problem.ratio_of(member) for member in self.members]
         every = range(len(ratios))
         whole = [at for at in every if at and math.log10(self.positions[at]) % 1 == 0]
@@ -46,17 +46,17 @@ def families_through(problem: Problem, base: Trial, floor: float) -> Iterator[Gr
     return (_follow(problem, *curve, floor) for curve in _curves(problem, base.point))
 
 
-def approach(problem: Problem, limit: Point, floor: float) -> Growth | None:
+def approach(problem: Problem, limit: Coordinates, floor: float) -> Growth | None:
     """Growth on the way to a point, from a random direction."""
     return _follow(problem, *_line(problem, limit), floor) if linear_keys(limit) else None
 
 
-def _line(problem: Problem, limit: Point) -> tuple[str, Curve]:
+def _line(problem: Problem, limit: Coordinates) -> tuple[str, CoordinatePath]:
     steps = directions(limit, problem.rng)
     return "at distance 1/t from a limit point", lambda log: displaced(limit, steps, 10**-log)
 
 
-def _curves(problem: Problem, point: Point) -> Iterator[tuple[str, Curve]]:
+def _curves(problem: Problem, point: Coordinates) -> Iterator[tuple[str, CoordinatePath]]:
     """Curves whose argument is log10(t), and which become more extreme as t grows."""
     magnitudes = keys_of(point, Kind.MAGNITUDE)
     logs = {key: np.log10(point[key].numbers) for key in magnitudes}
@@ -75,7 +75,9 @@ def _curves(problem: Problem, point: Point) -> Iterator[tuple[str, Curve]]:
         yield from _joint_powers(point, logs)
 
 
-def _joint_powers(point: Point, logs: dict[str, np.ndarray]) -> Iterator[tuple[str, Curve]]:
+def _joint_powers(
+    point: Coordinates, logs: dict[str, np.ndarray]
+) -> Iterator[tuple[str, CoordinatePath]]:
     """Everything extreme made more so together: in round proportions, then in the point's own."""
     largest = max(float(np.abs(log).max()) for log in logs.values())
     if largest > 0:
@@ -83,11 +85,11 @@ def _joint_powers(point: Point, logs: dict[str, np.ndarray]) -> Iterator[tuple[s
             yield _powers(point, {k: np.round(grid * v / largest) / grid for k, v in logs.items()})
 
 
-def _powers(point: Point, powers: dict[str, np.ndarray]) -> tuple[str, Curve]:
+def _powers(point: Coordinates, powers: dict[str, np.ndarray]) -> tuple[str, CoordinatePath]:
     """The curve on which some coordinates are powers of t."""
     powers = {key: power for key, power in powers.items() if power.any()}
 
-    def curve(log: float) -> Point:
+    def curve(log: float) -> Coordinates:
         moved = dict(point)
         for key, power in powers.items():
             slot, numbers = point[key]
@@ -98,7 +100,7 @@ def _powers(point: Point, powers: dict[str, np.ndarray]) -> tuple[str, Curve]:
     return "with " + ", ".join(_power_text(point, *pair) for pair in powers.items()), curve
 
 
-def _power_text(point: Point, key: str, power: np.ndarray) -> str:
+def _power_text(point: Coordinates, key: str, power: np.ndarray) -> str:
     path, _, role = key.partition(":")
     name, *inner = path.split("/")
     if point[key].slot.linear:
@@ -109,13 +111,15 @@ def _power_text(point: Point, key: str, power: np.ndarray) -> str:
     return f"{subject} ~ " + {1: "t", -1: "1/t"}.get(float(power), f"t^{float(power):g}")  # type: ignore[call-overload]
 
 
-def _follow(problem: Problem, description: str, curve: Curve, floor: float) -> Growth | None:
+def _follow(
+    problem: Problem, description: str, curve: CoordinatePath, floor: float
+) -> Growth | None:
     def ratio_at(log: float) -> float:
         trial = problem.evaluate(curve(log))
         return problem.ratio_of(trial) if trial.usable else math.nan
 
-    glimpses = [ratio for log in (0.5, 1, 2, 4, 7, 12, 48) if (ratio := ratio_at(log)) > 0]
-    if not any(late > max(2 * early, floor) for early, late in itertools.combinations(glimpses, 2)):
+    samples = [ratio for log in (0.5, 1, 2, 4, 7, 12, 48) if (ratio := ratio_at(log)) > 0]
+    if not any(late > max(2 * early, floor) for early, late in itertools.combinations(samples, 2)):
         return None
     logs, members, at_limit = _trusted_members(problem, curve)
     ratios = [problem.ratio_of(member) for member in members]
@@ -138,7 +142,9 @@ def _levels_off(beyond: list[float], last: float) -> bool:
     return all(last <= ratio < 1.5 * beyond[0] and beyond[0] < 1.001 * ratio for ratio in beyond)
 
 
-def _trusted_members(problem: Problem, curve: Curve) -> tuple[list[float], list[Trial], bool]:
+def _trusted_members(
+    problem: Problem, curve: CoordinatePath
+) -> tuple[list[float], list[Trial], bool]:
     """Members up to the first that rounding spoils, and whether a space's limit ended them."""
 
     def log_ratio(log: float) -> float:
@@ -171,7 +177,7 @@ def _is_stable(problem: Problem, trial: Trial, ratio: float) -> bool:
         problem.typical = typical
 
 
-def _same_point(first: Point, second: Point) -> bool:
+def _same_point(first: Coordinates, second: Coordinates) -> bool:
     shared = first.keys() & second.keys()
     return all(np.array_equal(first[key].numbers, second[key].numbers) for key in shared)
 

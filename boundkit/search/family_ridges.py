@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .family_curves import Growth
-from .points import Chart, jiggled
+from .points import Chart, perturbed
 from .problem import Problem, Trial
 from .rounding import survives
 
@@ -30,7 +30,7 @@ class _Step(NamedTuple):
     sensitivity: float
 
 
-def pursue(problem: Problem, start: Trial, evaluations: int) -> Growth | None:
+def follow_ridge(problem: Problem, start: Trial, evaluations: int) -> Growth | None:
     """Follow the ratio uphill from `start` for as long as it keeps rising."""
     chart = Chart(start.point, magnitudes=True, relative=False)
     if not 0 < len(chart.start) < evaluations / 50:
@@ -98,7 +98,7 @@ def _as_family(problem: Problem, path: list[_Step], *, unbounded: bool) -> Growt
 
 def _sensitivity(problem: Problem, trial: Trial) -> float:
     """The relative change in the ratio for a unit change in the coordinates."""
-    others = [problem.evaluate(jiggled(trial.point, problem.rng, _FINEST)) for _ in range(4)]
+    others = [problem.evaluate(perturbed(trial.point, problem.rng, _FINEST)) for _ in range(4)]
     changes = [abs(problem.ratio_of(other) / problem.ratio_of(trial) - 1) for other in others]
     return max(change if change < 1 else 1.0 for change in changes) / _FINEST
 

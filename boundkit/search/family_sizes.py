@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..spaces.draws import Mood, any_mood
-from ..spaces.slots import Block, Kind, Point
+from ..spaces.draws import DrawStyle, any_style
+from ..spaces.slots import Coordinates, FilledSlot, Kind
 from .climb import Climb
 from .family_curves import Growth
 from .points import dimension, keys_of
@@ -25,13 +25,13 @@ def families_in_size(problem: Problem, base: Trial, draws: int) -> Iterator[Grow
             yield _double(problem, base.point, chosen, draws)
 
 
-def with_size(point: Point, keys: list[str], size: int) -> Point:
+def with_size(point: Coordinates, keys: list[str], size: int) -> Coordinates:
     """Just the given sizes, to be cut back to their limits once those are known."""
     loose = {key: point[key].slot._replace(low=0, high=math.inf, reach=0) for key in keys}
-    return {key: Block(slot, np.array(float(size))) for key, slot in loose.items()}
+    return {key: FilledSlot(slot, np.array(float(size))) for key, slot in loose.items()}
 
 
-def _double(problem: Problem, point: Point, keys: list[str], draws: int) -> Growth | None:
+def _double(problem: Problem, point: Coordinates, keys: list[str], draws: int) -> Growth | None:
     sizes: list[float] = []
     members: list[Trial] = []
     size = max(1, int(min(point[key].slot.low for key in keys)))
@@ -65,14 +65,14 @@ def _keeps_growing(size: float, ratios: np.ndarray) -> bool:
     return bool(ratios[-1] >= 3 * ratios[0] and (like_a_power or like_a_logarithm))
 
 
-def _worst_at(problem: Problem, start: Point, sizes: Point, draws: int) -> Trial | None:
+def _worst_at(problem: Problem, start: Coordinates, sizes: Coordinates, draws: int) -> Trial | None:
     """The worst trial found with the given sizes, and the other sizes and choices of `start`."""
     discrete = {key: block for key, block in start.items() if block.slot.discrete} | sizes
     magnitudes = {key: start[key] for key in keys_of(start, Kind.MAGNITUDE)}
-    trials = [problem.evaluate(start | sizes), problem.draw(Mood.ORDINARY, discrete)]
+    trials = [problem.evaluate(start | sizes), problem.draw(DrawStyle.ORDINARY, discrete)]
     for turn in range(draws):
         trials.append(
-            problem.draw(any_mood(problem.rng), discrete | (magnitudes if turn % 2 else {}))
+            problem.draw(any_style(problem.rng), discrete | (magnitudes if turn % 2 else {}))
         )
     ranked = sorted(trials, key=problem.score, reverse=True)
     for trial in ranked[:2] + ranked[2 :: max(1, draws // 6)]:

@@ -5,34 +5,34 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..spaces.slots import Block, Kind, Point
+from ..spaces.slots import Coordinates, FilledSlot, Kind
 
-Curve = Callable[[float], Point]
+CoordinatePath = Callable[[float], Coordinates]
 
 
-def keys_of(point: Point, kind: Kind) -> list[str]:
+def keys_of(point: Coordinates, kind: Kind) -> list[str]:
     return [key for key, block in point.items() if block.slot.kind is kind]
 
 
-def linear_keys(point: Point) -> list[str]:
+def linear_keys(point: Coordinates) -> list[str]:
     return [key for key, block in point.items() if block.slot.linear and block.numbers.size]
 
 
-def dimension(point: Point) -> int:
+def dimension(point: Coordinates) -> int:
     return sum(block.numbers.size for block in point.values() if not block.slot.discrete)
 
 
-def replaced(point: Point, key: str, numbers: np.ndarray | float) -> Point:
+def replaced(point: Coordinates, key: str, numbers: np.ndarray | float) -> Coordinates:
     return {**point, key: point[key].moved(numbers)}
 
 
-def unit(block: Block) -> float:
+def unit(block: FilledSlot) -> float:
     """The size of an ordinary step in a linear block."""
     slot = block.slot
     return slot.high - slot.low if slot.kind is Kind.BOX else 1.0
 
 
-def directions(point: Point, rng: np.random.Generator) -> dict[str, np.ndarray]:
+def directions(point: Coordinates, rng: np.random.Generator) -> dict[str, np.ndarray]:
     """A random direction in each linear block, which points inwards in a box."""
     found = {}
     for key in linear_keys(point):
@@ -44,12 +44,12 @@ def directions(point: Point, rng: np.random.Generator) -> dict[str, np.ndarray]:
     return found
 
 
-def displaced(point: Point, steps: dict[str, np.ndarray], length: float) -> Point:
+def displaced(point: Coordinates, steps: dict[str, np.ndarray], length: float) -> Coordinates:
     moved = {key: point[key].moved(point[key].numbers + length * steps[key]) for key in steps}
     return {**point, **moved}
 
 
-def jiggled(point: Point, rng: np.random.Generator, size: float) -> Point:
+def perturbed(point: Coordinates, rng: np.random.Generator, size: float) -> Coordinates:
     """Every continuous coordinate moved a little, zeros included."""
     moved = displaced(point, directions(point, rng), size)
     for key in keys_of(point, Kind.MAGNITUDE):
@@ -57,7 +57,7 @@ def jiggled(point: Point, rng: np.random.Generator, size: float) -> Point:
     return moved
 
 
-def rescaled(point: Point, rng: np.random.Generator, size: float) -> Point:
+def rescaled(point: Coordinates, rng: np.random.Generator, size: float) -> Coordinates:
     """Rows and columns scaled a little, which keeps zeros, signs and ranks."""
     moved = dict(point)
     for key, (slot, numbers) in point.items():
@@ -69,7 +69,7 @@ def rescaled(point: Point, rng: np.random.Generator, size: float) -> Point:
     return moved
 
 
-def is_round(point: Point) -> bool:
+def is_round(point: Coordinates) -> bool:
     """Whether every coordinate is a small multiple of one half, so that floats are exact."""
     blocks = [block.numbers for block in point.values() if not block.slot.discrete]
     return all(np.all(2 * numbers % 1 == 0) and np.all(np.abs(numbers) <= 4) for numbers in blocks)
@@ -78,7 +78,7 @@ def is_round(point: Point) -> bool:
 class Chart:
     """A point's continuous coordinates as one vector, with magnitudes on a log scale."""
 
-    def __init__(self, point: Point, *, magnitudes: bool, relative: bool) -> None:
+    def __init__(self, point: Coordinates, *, magnitudes: bool, relative: bool) -> None:
         self._point = point
         self._pieces: list[tuple[str, np.ndarray, slice, np.ndarray]] = []
         start, limits = [], []
@@ -100,7 +100,7 @@ class Chart:
             (min(low, at), max(high, at)) for (low, high), at in zip(limits, start, strict=True)
         ]
 
-    def point(self, vector: np.ndarray) -> Point:
+    def point(self, vector: np.ndarray) -> Coordinates:
         point = dict(self._point)
         for key, free, piece, steps in self._pieces:
             block = point[key]

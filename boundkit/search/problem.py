@@ -1,4 +1,4 @@
-"""The statement under attack: one call of the user's function, and how bad its outcome is."""
+"""The inequality being searched: evaluating its sides at a point, and scoring their ratio."""
 
 import inspect
 import math
@@ -12,9 +12,9 @@ import numpy as np
 from ..arguments import check_constant
 from ..errors import BoundkitError, ExperimentError, unknown_name
 from ..spaces.composite import copied
-from ..spaces.draws import Drawer, Mood
-from ..spaces.slots import Point
-from ..spaces.space import Fill, Over, checked, names_in, realise
+from ..spaces.draws import Drawer, DrawStyle
+from ..spaces.slots import Coordinates
+from ..spaces.space import Fill, Spaces, checked, names_in, realise
 
 Sides = Callable[..., Any]
 
@@ -28,7 +28,7 @@ _INFINITE = 1e3  # above that of any finite one
 class Trial:
     """One evaluation. The claim is `lesser <= constant * greater`, for an identity too."""
 
-    point: Point
+    point: Coordinates
     values: dict[str, Any]
     left: float = math.nan
     right: float = math.nan
@@ -49,7 +49,7 @@ class Problem:
     def __init__(
         self,
         sides: Sides,
-        over: Over,
+        over: Spaces,
         rng: np.random.Generator,
         *,
         constant: float | None,
@@ -61,7 +61,7 @@ class Problem:
         self.identity, self.tolerance = identity, tolerance
         self.stated = 1.0 if identity and constant is None else constant
         self.constant = 1.0 if identity else constant  # what the ratio is held against
-        self.ordinary = Drawer(rng, Mood.ORDINARY)
+        self.ordinary = Drawer(rng, DrawStyle.ORDINARY)
         self.names = self._parameters()
         self.typical = 0.0  # the size of the sides at ordinary points
         self.evaluations = 0
@@ -81,16 +81,16 @@ class Problem:
                 raise BoundkitError(f"The sides take '{name}', which has no space. {complaint}")
         if any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters.values()):
             return tuple(variables)
-        helpers = realise(self.over, {}, Drawer(self.rng, Mood.ORDINARY)).read
+        helpers = realise(self.over, {}, Drawer(self.rng, DrawStyle.ORDINARY)).read
         for key, space in self.over.items():
             if not (space._shared or set(names_in(key)) & {*parameters, *helpers}):
                 raise BoundkitError(unknown_name("parameter", key, parameters, place="the sides"))
         return tuple(name for name in variables if name in parameters)
 
-    def draw(self, mood: Mood, fixed: Point | None = None) -> Trial:
-        return self.evaluate(fixed or {}, Drawer(self.rng, mood))
+    def draw(self, style: DrawStyle, fixed: Coordinates | None = None) -> Trial:
+        return self.evaluate(fixed or {}, Drawer(self.rng, style))
 
-    def evaluate(self, point: Point, fill: Fill | None = None) -> Trial:
+    def evaluate(self, point: Coordinates, fill: Fill | None = None) -> Trial:
         self.evaluations += 1
         self._flagged = False
         with np.errstate(all="ignore", over="call", under="call", call=self._flag):
@@ -102,7 +102,7 @@ class Problem:
     def _flag(self, *_: object) -> None:
         self._flagged = True
 
-    def _attempt(self, point: Point, fill: Fill) -> Trial:
+    def _attempt(self, point: Coordinates, fill: Fill) -> Trial:
         values: dict[str, Any] = {}
         try:
             instance = realise(self.over, point, fill)
@@ -156,7 +156,7 @@ class Problem:
         return self.ratio(trial.lesser, trial.greater)
 
     def guarded_ratio(self, trial: Trial, doubt: tuple[float, float] = (0.0, 0.0)) -> float:
-        """The ratio, with each side given the benefit of its doubt."""
+        """The ratio, with each side moved in the claim's favour by its rounding error, `doubt`."""
         # A side far below its typical size may be all that is left of a cancellation.
         lesser = trial.lesser - doubt[0] - 1e-14 * self.typical
         greater = trial.greater + doubt[1]

@@ -8,7 +8,7 @@ import numpy as np
 from hypothesis import strategies as st
 
 from ..spaces.examples import hypothesis_fill
-from ..spaces.space import Over
+from ..spaces.space import Spaces
 from .explore import Exploration
 from .problem import TOLERANCE, Problem, Sides, Trial
 from .rounding import right_side_vanishes, survives
@@ -16,7 +16,7 @@ from .rounding import right_side_vanishes, survives
 
 def check_property(
     sides: Sides,
-    over: Over,
+    over: Spaces,
     *,
     seed: int,
     examples: int,

@@ -19,7 +19,7 @@ _LONGEST_EXACT = 200
 
 
 @dataclass(frozen=True, kw_only=True)
-class Family:
+class GrowingFamily:
     """Instances along which the ratio kept growing."""
 
     description: str
@@ -40,7 +40,7 @@ class SearchResult(Result):
     right: float
     recheck: str = ""  # how a counterexample was confirmed
     exact_witness: Mapping[str, str] = field(default_factory=dict)
-    family: Family | None = None
+    family: GrowingFamily | None = None
     evaluations: int
     failures: Mapping[str, int]  # evaluations that raised or gave no finite sides, by cause
     seed: int
@@ -97,7 +97,7 @@ def _worst(result: SearchResult) -> Fact:
     return Fact("Worst ratio", f"{number(result.ratio, 6)} (claimed constant: {claimed})")
 
 
-def _family(family: Family) -> Grid:
+def _family(family: GrowingFamily) -> Grid:
     stride = math.ceil(len(family.ratios) / _FAMILY_ROWS)
     members = list(zip(family.positions, family.ratios, strict=True))[::-stride][::-1]
     rows = [(number(position), number(ratio, 4)) for position, ratio in members]

@@ -1,8 +1,8 @@
 """Telling a real excess from rounding, with nothing but a floating-point black box.
 
-Most rounding changes when the inputs move in their twelfth digit, and `doubt` measures that. Some
-does not: 1 - cos(x) is steadily 0 for all tiny x. But the way there from an ordinary point leads
-through a zone of noise, or over a jump, and `approach_is_clean` looks for those.
+Most rounding changes when the inputs move in their twelfth digit, and `rounding_error` measures
+that. Some does not: 1 - cos(x) is steadily 0 for all tiny x. But the way there from an ordinary
+point leads through a zone of noise, or over a jump, and `approach_is_clean` looks for those.
 """
 
 import functools
@@ -11,13 +11,13 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..spaces.slots import Kind, Point
-from .points import Curve, directions, displaced, is_round, jiggled, keys_of, rescaled
+from ..spaces.slots import Coordinates, Kind
+from .points import CoordinatePath, directions, displaced, is_round, keys_of, perturbed, rescaled
 from .problem import Problem, Trial
 
 PERTURBATION = 1e-12
 CAREFUL_SAMPLES = 16
-_SAFETY = 10  # how many times its observed wobble a side is doubted
+_SAFETY = 10  # how many times its observed change a side's rounding error may be
 _STEP = 1e-4  # along the path, between the samples that measure noise
 _TAME = 1e3  # a jump within this factor of an ordinary point belongs to the function
 
@@ -26,15 +26,15 @@ _NODES = 6 * np.sort(np.sqrt([1, 2, 3, 5, 7, 11, 13, 19, 23, 31]) % 1)
 _UNEXPLAINED = np.linalg.svd(np.vander(_NODES - 3, 6))[0][:, 6:].T
 
 
-def doubt(problem: Problem, trial: Trial, samples: int = 2) -> tuple[float, float]:
+def rounding_error(problem: Problem, trial: Trial, samples: int = 2) -> tuple[float, float]:
     """How far rounding may have moved each side."""
-    wobble = _wobble(problem, trial, samples, jiggled, PERTURBATION)
-    if max(wobble) > 1e-6 * (abs(trial.lesser) + abs(trial.greater)) and counts(problem, trial):
+    change = _largest_change(problem, trial, samples, perturbed, PERTURBATION)
+    if max(change) > 1e-6 * (abs(trial.lesser) + abs(trial.greater)) and is_count(problem, trial):
         return 0.0, 0.0
-    return _SAFETY * wobble[0], _SAFETY * wobble[1]
+    return _SAFETY * change[0], _SAFETY * change[1]
 
 
-def counts(problem: Problem, trial: Trial) -> bool:
+def is_count(problem: Problem, trial: Trial) -> bool:
     """Whether the sides count something, such as a rank, at inputs that floats hold exactly.
 
     Any perturbation destroys such a counterexample, except one that keeps zeros and ranks.
@@ -42,16 +42,16 @@ def counts(problem: Problem, trial: Trial) -> bool:
     return (
         is_round(trial.point)
         and abs(trial.lesser) + abs(trial.greater) > 1e-3
-        and _wobble(problem, trial, 2, rescaled, 1e-3) == (0, 0)
-        and _wobble(problem, trial, CAREFUL_SAMPLES, rescaled, 1e-3) == (0, 0)
+        and _largest_change(problem, trial, 2, rescaled, 1e-3) == (0, 0)
+        and _largest_change(problem, trial, CAREFUL_SAMPLES, rescaled, 1e-3) == (0, 0)
     )
 
 
-def _wobble(
+def _largest_change(
     problem: Problem,
     trial: Trial,
     samples: int,
-    move: Callable[[Point, np.random.Generator, float], Point],
+    move: Callable[[Coordinates, np.random.Generator, float], Coordinates],
     size: float,
 ) -> tuple[float, float]:
     lesser = greater = 0.0
@@ -65,10 +65,10 @@ def _wobble(
 
 
 def cautious_ratio(problem: Problem, trial: Trial, samples: int = 2) -> float:
-    """The least that the ratio can be, given how the sides wobble."""
+    """The least that the ratio can be, given how the sides change under perturbation."""
     if not trial.usable:
         return -math.inf
-    doubts = doubt(problem, trial, samples)
+    doubts = rounding_error(problem, trial, samples)
     return problem.guarded_ratio(trial, doubts) if max(doubts) < math.inf else -math.inf
 
 
@@ -76,14 +76,14 @@ def survives(problem: Problem, trial: Trial, level: float) -> bool:
     """Whether the ratio exceeds `level` for a reason other than rounding."""
     if not cautious_ratio(problem, trial, CAREFUL_SAMPLES) > level:
         return False
-    return counts(problem, trial) or approach_is_clean(problem, trial, level)
+    return is_count(problem, trial) or approach_is_clean(problem, trial, level)
 
 
 def right_side_vanishes(problem: Problem, trial: Trial) -> bool:
     """Whether the left side is firmly positive over a right side that is zero or less."""
     if not trial.usable or trial.lesser < 0 or trial.greater > 1e-15 * trial.lesser:
         return False
-    lesser_doubt, greater_doubt = doubt(problem, trial)
+    lesser_doubt, greater_doubt = rounding_error(problem, trial)
     firm = problem.guarded_ratio(trial, (lesser_doubt, greater_doubt)) > 0
     return firm and trial.greater <= greater_doubt < math.inf
 
@@ -109,7 +109,7 @@ def approach_is_clean(problem: Problem, trial: Trial, level: float) -> bool:
         return False
     if roughness(excess_at, max(before, 0.01), _STEP, excess / 30) > excess / 30:
         return False
-    if _has_teeth(problem, path(after), level, excess):
+    if _is_sawtooth(problem, path(after), level, excess):
         return False
     # Honest noise grows all the way. Noise that comes and goes means that a side is now stuck.
     ends = (0.01, before, before - 7 * _STEP, before - 14 * _STEP) if before else ()
@@ -119,7 +119,7 @@ def approach_is_clean(problem: Problem, trial: Trial, level: float) -> bool:
     return all(noise_at(at, allowed) <= allowed for at in positions if at > 0)
 
 
-def _has_teeth(problem: Problem, point: Point, level: float, excess: float) -> bool:
+def _is_sawtooth(problem: Problem, point: Coordinates, level: float, excess: float) -> bool:
     """Whether the excess is a sawtooth in the magnitudes, as when x + y absorbs digits of y.
 
     Its teeth are about as wide as they are high, so a far smaller perturbation misses them.
@@ -166,7 +166,7 @@ def _excess(problem: Problem, trial: Trial, level: float) -> float:
     return (trial.lesser - bound) / (abs(trial.lesser) + abs(bound) or 1.0)
 
 
-def _path_from_ordinary(problem: Problem, point: Point) -> tuple[Curve, float]:
+def _path_from_ordinary(problem: Problem, point: Coordinates) -> tuple[CoordinatePath, float]:
     """From 0 to 1 the entries close in on the point's; from 1 to 2 the magnitudes follow."""
     steps = directions(point, problem.rng)
     # Not from exactly 1, where many functions have a kink or a pole.
@@ -177,7 +177,7 @@ def _path_from_ordinary(problem: Problem, point: Point) -> tuple[Curve, float]:
 
     drifts = {key: problem.rng.uniform(-0.5, 0.5) for key in logs}  # so that it never stands still
 
-    def path(position: float) -> Point:
+    def path(position: float) -> Coordinates:
         moved = displaced(point, steps, PERTURBATION ** min(position, 1))
         for key, log in logs.items():
             shift = drifts[key] * max(1 - position, 0) - log * min(2 - position, 1)

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from ..spaces.draws import any_mood
-from ..spaces.slots import Kind, Point
+from ..spaces.draws import any_style
+from ..spaces.slots import Coordinates, Kind
 from .climb import Climb
 from .family_sizes import with_size
 from .points import keys_of, linear_keys, replaced
@@ -16,29 +16,29 @@ from .problem import Problem, Trial
 Test = Callable[[Trial], bool]
 
 
-def complexity(point: Point) -> float:
-    """Roughly the ink that it takes to write the coordinates down."""
+def complexity(point: Coordinates) -> float:
+    """Roughly how many digits it takes to write the coordinates down."""
     total = 0.0
     for slot, numbers in point.values():
         if slot.discrete:
             total += float(numbers) * (100 if slot.kind is Kind.SIZE else 0.1)
         elif slot.linear:
-            total += sum(map(_ink, numbers.ravel()[slot.free()].tolist()))
+            total += sum(map(_digit_cost, numbers.ravel()[slot.free()].tolist()))
         else:
-            total += _ink(float(numbers))
+            total += _digit_cost(float(numbers))
     return total
 
 
 def printed_length(value: Any) -> float:
-    """The same for values, which are what a reader sees: round coordinates may give roots."""
+    """Roughly how many characters a value prints as. Round coordinates may give long values."""
     if isinstance(value, tuple):
         return sum(map(printed_length, value))
     numbers = np.asarray(value)
     entries = numbers.ravel().tolist() if numbers.dtype.kind in "if" else []
-    return sum(3 + _ink(entry if abs(entry) < math.inf else 0) for entry in entries)
+    return sum(3 + _digit_cost(entry if abs(entry) < math.inf else 0) for entry in entries)
 
 
-def _ink(number: float) -> float:
+def _digit_cost(number: float) -> float:
     if number == 0:
         return 0.0
     mantissa, _, exponent = f"{abs(number):.14e}".partition("e")
@@ -50,17 +50,17 @@ def shrink(problem: Problem, trial: Trial, still_fails: Test, evaluations: int) 
     """Greedily simplify the trial for as long as it passes the test."""
     last = problem.evaluations + evaluations
     trial = _smallest_sizes(problem, trial, still_fails, evaluations // 8)
-    ink, before = complexity(trial.point), math.inf
-    while ink < before:
-        before = ink
-        for simplify in _simplifications(trial.point):
+    cost, before = complexity(trial.point), math.inf
+    while cost < before:
+        before = cost
+        for simplify in _simplifiers(trial.point):
             for point in simplify(trial.point):
                 if problem.evaluations >= last:
                     return trial
-                if complexity(point) < ink:
+                if complexity(point) < cost:
                     other = problem.evaluate(point)
-                    if (less := complexity(other.point)) < ink and still_fails(other):
-                        trial, ink = other, less
+                    if (less := complexity(other.point)) < cost and still_fails(other):
+                        trial, cost = other, less
                         break
     return trial
 
@@ -74,7 +74,7 @@ def _smallest_sizes(problem: Problem, trial: Trial, still_fails: Test, evaluatio
         for size in range(int(slot.low), min(int(current), int(slot.low) + 3)):
             fixed = with_size(trial.point, [key], size)
             trials = [problem.evaluate(trial.point | fixed)]
-            trials += [problem.draw(any_mood(problem.rng), fixed) for _ in range(evaluations // 2)]
+            trials += [problem.draw(any_style(problem.rng), fixed) for _ in range(evaluations // 2)]
             trials.sort(key=problem.score, reverse=True)
             found = next(filter(still_fails, trials), None)
             if found is None:
@@ -102,10 +102,10 @@ def _cut_down(problem: Problem, trial: Trial, key: str, still_fails: Test) -> Tr
     return trial
 
 
-Simplification = Callable[[Point], Iterator[Point]]
+Simplifier = Callable[[Coordinates], Iterator[Coordinates]]
 
 
-def _simplifications(point: Point) -> Iterator[Simplification]:
+def _simplifiers(point: Coordinates) -> Iterator[Simplifier]:
     """Coarse changes first. Each yields its candidates from the simplest on."""
     yield _common_scale
     for key in keys_of(point, Kind.CHOICE):
@@ -119,12 +119,12 @@ def _simplifications(point: Point) -> Iterator[Simplification]:
             yield _for_key(key, _rounded_entry, index)
 
 
-def _for_key(key: str, change: Callable[..., Iterator[Point]], *more: int) -> Simplification:
+def _for_key(key: str, change: Callable[..., Iterator[Coordinates]], *more: int) -> Simplifier:
     # A new choice may have removed the block since it was listed.
     return lambda point: change(point, key, *more) if key in point else iter(())
 
 
-def _common_scale(point: Point) -> Iterator[Point]:
+def _common_scale(point: Coordinates) -> Iterator[Coordinates]:
     """All magnitudes set to 1, or divided by one of them, as a homogeneous claim allows."""
     keys = keys_of(point, Kind.MAGNITUDE)
     yield point | {key: point[key].moved(1.0) for key in keys}
@@ -133,11 +133,11 @@ def _common_scale(point: Point) -> Iterator[Point]:
         yield point | {key: point[key].moved(point[key].numbers / scale) for key in keys}
 
 
-def _earlier_choices(point: Point, key: str) -> Iterator[Point]:
+def _earlier_choices(point: Coordinates, key: str) -> Iterator[Coordinates]:
     return (replaced(point, key, index) for index in range(int(point[key].numbers)))
 
 
-def _rounded_magnitude(point: Point, key: str) -> Iterator[Point]:
+def _rounded_magnitude(point: Coordinates, key: str) -> Iterator[Coordinates]:
     value = float(point[key].numbers)
     exponent = round(math.log10(value))
     for power in sorted(range(min(exponent, 0), max(exponent, 0) + 1), key=abs):
@@ -146,7 +146,7 @@ def _rounded_magnitude(point: Point, key: str) -> Iterator[Point]:
         yield replaced(point, key, float(f"{value:.{digits}g}"))
 
 
-def _rounded_block(point: Point, key: str) -> Iterator[Point]:
+def _rounded_block(point: Coordinates, key: str) -> Iterator[Coordinates]:
     """The block as whole numbers after rescaling, with its scale making up for it or not."""
     slot, numbers = point[key]
     yield replaced(point, key, np.zeros(slot.shape))
@@ -162,7 +162,7 @@ def _rounded_block(point: Point, key: str) -> Iterator[Point]:
         yield replaced(point, key, np.round(numbers, decimals) + 0.0)
 
 
-def _rounded_entry(point: Point, key: str, index: int) -> Iterator[Point]:
+def _rounded_entry(point: Coordinates, key: str, index: int) -> Iterator[Coordinates]:
     numbers = point[key].numbers
     if index >= numbers.size:
         return

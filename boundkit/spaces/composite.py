@@ -8,72 +8,88 @@ import numpy as np
 from ..errors import BoundkitError
 from .arguments import label, require, require_numbers, require_sizes
 from .scalars import positive
-from .space import Parameter, Source, Space
+from .space import Builder, Space, SpaceArgument
 
 _ANY_DISTANCE = positive(high=1)
 
 
-def near(variable: str, *, distance: Parameter | None = None) -> Space:
+def near(variable: str, *, distance: SpaceArgument | None = None) -> Space:
     """A value of the same space as an earlier variable, and close to it.
 
-    A frame stays orthonormal, a PSD matrix PSD. `distance` sets the order of the relative
-    distance, not a bound on it. By default it varies on a log scale, from 1 down.
+    A frame stays orthonormal, a PSD matrix PSD.
+
+    Args:
+        variable: The name of the earlier variable.
+        distance: The order of the relative distance, not a bound on it. By default it varies on
+            a log scale, from 1 down.
     """
     name = label("near", variable, distance=distance)
     require(isinstance(variable, str), name, "the name of an earlier variable")
     require_numbers(name, distance or 0, least=0)
 
-    def recipe(source: Source) -> Any:
-        source.variable(variable)
-        require(variable in source.instance.origins, name, "a variable with a space of its own")
-        space, centre = source.instance.origins[variable]
-        step = source.resolve("distance", _ANY_DISTANCE if distance is None else distance)
-        return Source(source.instance, f"{source.path}/offset", centre, step).build(space)
+    def recipe(builder: Builder) -> Any:
+        builder.variable(variable)
+        require(variable in builder.instance.origins, name, "a variable with a space of its own")
+        space, centre = builder.instance.origins[variable]
+        step = builder.resolve("distance", _ANY_DISTANCE if distance is None else distance)
+        return Builder(builder.instance, f"{builder.path}/offset", centre, step).build(space)
 
     return Space(name, recipe)
 
 
-def stack(space: Space, count: Parameter) -> Space:
-    """`count` independent values of a space, stacked along a new first axis."""
+def stack(space: Space, count: SpaceArgument) -> Space:
+    """Independent values of a space, stacked along a new first axis.
+
+    Args:
+        space: The space of each value.
+        count: The number of values.
+    """
     name = label("stack", space, count)
     require(isinstance(space, Space), name, "a space as its first argument")
     require_sizes(name, count)
 
-    def recipe(source: Source) -> np.ndarray:
-        layers = range(source.whole("count", count))
-        return np.array([source.child(str(layer)).build(space) for layer in layers])
+    def recipe(builder: Builder) -> np.ndarray:
+        layers = range(builder.whole("count", count))
+        return np.array([builder.child(str(layer)).build(space) for layer in layers])
 
     return Space(name, recipe)
 
 
 def dependent(function: Callable[..., Space]) -> Space:
-    """The space that `function` returns, given the earlier variables that its parameters name."""
+    """A space that is chosen from the values of earlier variables.
+
+    Args:
+        function: Takes the earlier variables that its parameters name, and returns a space.
+    """
     name = label("dependent", function)
     require(callable(function), name, "a function that returns a space")
 
-    def recipe(source: Source) -> Any:
-        space = function(**source.arguments(function))
+    def recipe(builder: Builder) -> Any:
+        space = function(**builder.arguments(function))
         require(isinstance(space, Space), name, "a function that returns a space")
-        return source.build(space)
+        return builder.build(space)
 
     return Space(name, recipe)
 
 
 def derived(function: Callable[..., Any], *, exact: Callable[..., Any] | None = None) -> Space:
-    """A value computed from the earlier variables that the function's parameters name.
+    """A value computed from earlier variables.
 
     This builds a premise in: `{"B": psd(3), "P": psd(3), "A": derived(lambda B, P: B + P)}`.
-    An exact recheck runs the function on arrays of SymPy numbers, which suits +, -, *, / and @.
-    If it needs more, such as `np.linalg`, give the same function in SymPy as `exact`.
+
+    Args:
+        function: Takes the earlier variables that its parameters name. An exact recheck runs it
+            on arrays of SymPy numbers, which suits +, -, *, / and @.
+        exact: The same function in SymPy, if `function` needs more, such as `np.linalg`.
     """
     name = label("derived", function)
     require(callable(function), name, "a function of earlier variables")
 
-    def recipe(source: Source) -> Any:
-        arguments = source.arguments(function)
-        if not source.instance.exact:
+    def recipe(builder: Builder) -> Any:
+        arguments = builder.arguments(function)
+        if not builder.instance.exact:
             return function(**copied(arguments))
-        return _derive_exactly(source.owner, function, exact, arguments)
+        return _derive_exactly(builder.owner, function, exact, arguments)
 
     return Space(name, recipe)
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from hypothesis import strategies as st
 
-from .draws import Drawer, any_mood
+from .draws import Drawer, any_style
 from .slots import Kind, Slot
 from .space import Fill
 
@@ -19,7 +19,7 @@ def hypothesis_fill(draw: Callable[[st.SearchStrategy[Any]], Any]) -> Fill:
     aligned = None
     if draw(st.booleans()):
         rng = np.random.default_rng(draw(st.integers(0, 2**32)))
-        aligned = Drawer(rng, any_mood(rng))
+        aligned = Drawer(rng, any_style(rng))
 
     def fill(slot: Slot) -> np.ndarray:
         if aligned and not slot.discrete:

@@ -18,7 +18,7 @@ class Kind(Enum):
 
 
 class Slot(NamedTuple):
-    """A request for coordinates. `low` and `high` are premises; `reach` is only a habit."""
+    """The kind, shape and limits of one group of coordinates. The limits are premises."""
 
     kind: Kind
     shape: tuple[int, ...] = ()
@@ -50,26 +50,26 @@ class Slot(NamedTuple):
         return np.arange(math.prod(self.shape))
 
 
-class Block(NamedTuple):
+class FilledSlot(NamedTuple):
     """A slot and the coordinates that fill it. The array is never changed in place."""
 
     slot: Slot
     numbers: np.ndarray
 
-    def moved(self, numbers: np.ndarray | float) -> "Block":
+    def moved(self, numbers: np.ndarray | float) -> "FilledSlot":
         """The block at other coordinates, kept inside its limits."""
         slot = self.slot
         if slot.low > -math.inf or slot.high < math.inf:
             numbers = np.minimum(np.maximum(numbers, slot.low), slot.high)
-        return Block(slot, np.asarray(numbers, dtype=float))
+        return FilledSlot(slot, np.asarray(numbers, dtype=float))
 
-    def refitted(self, slot: Slot) -> "Block":
+    def refitted(self, slot: Slot) -> "FilledSlot":
         """The block after a size or a limit changed: cut down, or padded with zeros."""
         numbers = np.zeros(slot.shape)
         common = tuple(slice(min(pair)) for pair in zip(slot.shape, self.slot.shape, strict=True))
         numbers[common] = self.numbers[common]
-        return Block(slot, numbers).moved(numbers)
+        return FilledSlot(slot, numbers).moved(numbers)
 
 
 # Keyed by the variable's name, followed by the path inside its space.
-Point = dict[str, Block]
+Coordinates = dict[str, FilledSlot]

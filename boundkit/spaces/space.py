@@ -15,11 +15,12 @@ from typing import Any
 import numpy as np
 
 from ..errors import BoundkitError, unknown_name
-from .draws import Drawer, any_mood
-from .slots import Block, Kind, Point, Slot
+from .draws import Drawer, any_style
+from .slots import Coordinates, FilledSlot, Kind, Slot
 
 Fill = Callable[[Slot], np.ndarray]
-Over = Mapping[Any, "Space"]  # a key is a name, or a tuple of names that unpacks a tuple
+Spaces = Mapping[Any, "Space"]  # a key is a name, or a tuple of names that unpacks a tuple
+Over = Spaces
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -27,29 +28,38 @@ class Space:
     """The values that one variable may take. Make one with the functions of `bk.spaces`."""
 
     _label: str
-    _recipe: Callable[[Source], Any]
+    _recipe: Callable[[Builder], Any]
     _shared: bool = False  # every use within one instance gives the same value
 
     def __repr__(self) -> str:
         return self._label
 
     def draw(self, rng: Any = None) -> Any:
-        """One random value. Degenerate values come up often, on purpose."""
+        """One random value. Degenerate values come up often, on purpose.
+
+        Args:
+            rng: A seed or a NumPy generator.
+        """
         return draw({"value": self}, rng)["value"]
 
 
 # A size, limit or radius: a number, an earlier variable's name, a function of earlier
 # variables, or a space.
-Parameter = float | str | Callable[..., Any] | Space
+SpaceArgument = float | str | Callable[..., Any] | Space
 
 
-def draw(over: Over, rng: Any = None) -> dict[str, Any]:
-    """One random value for each variable. They are often aligned with each other, on purpose."""
+def draw(over: Spaces, rng: Any = None) -> dict[str, Any]:
+    """One random value for each variable. They are often aligned with each other, on purpose.
+
+    Args:
+        over: Each variable's space, by name.
+        rng: A seed or a NumPy generator.
+    """
     generator = np.random.default_rng(rng)
-    return realise(checked(over), {}, Drawer(generator, any_mood(generator))).values
+    return realise(checked(over), {}, Drawer(generator, any_style(generator))).values
 
 
-def checked(over: Any) -> Over:
+def checked(over: Any) -> Spaces:
     """Refuse anything but a mapping from names to spaces."""
     example = "such as {'A': bk.spaces.psd(3)}"
     if not isinstance(over, Mapping) or not over:
@@ -73,26 +83,26 @@ def names_in(key: Any) -> tuple[str, ...]:
 class Instance:
     """The values of all variables, and the coordinates that they were built from."""
 
-    given: Point
+    given: Coordinates
     fill: Fill
     exact: bool
-    point: Point = field(default_factory=dict)
+    point: Coordinates = field(default_factory=dict)
     values: dict[str, Any] = field(default_factory=dict)
-    origins: dict[str, tuple[Space, Source]] = field(default_factory=dict)
+    origins: dict[str, tuple[Space, Builder]] = field(default_factory=dict)
     shared: dict[Space, Any] = field(default_factory=dict)
     read: set[str] = field(default_factory=set)  # variables that later spaces depend on
 
 
-def realise(over: Over, point: Point, fill: Fill, *, exact: bool = False) -> Instance:
+def realise(over: Spaces, point: Coordinates, fill: Fill, *, exact: bool = False) -> Instance:
     """Build every variable in order. `fill` supplies the coordinates that `point` lacks."""
     instance = Instance(point, fill, exact)
     for key, space in over.items():
         if isinstance(key, str):
-            source = Source(instance, key)
-            instance.values[key] = source.build(space)
-            instance.origins[key] = space, source
+            builder = Builder(instance, key)
+            instance.values[key] = builder.build(space)
+            instance.origins[key] = space, builder
             continue
-        value = Source(instance, ",".join(key)).build(space)
+        value = Builder(instance, ",".join(key)).build(space)
         if not isinstance(value, tuple) or len(value) != len(key):
             raise BoundkitError(f"{space} does not give the {len(key)} values {', '.join(key)}.")
         instance.values.update(zip(key, value, strict=True))
@@ -100,12 +110,12 @@ def realise(over: Over, point: Point, fill: Fill, *, exact: bool = False) -> Ins
 
 
 @dataclass(slots=True)
-class Source:
+class Builder:
     """What a recipe may ask for: coordinates, earlier variables and arithmetic."""
 
     instance: Instance
     path: str
-    centre: Source | None = None  # coordinates are then offsets from that source's
+    centre: Builder | None = None  # coordinates are then offsets from that builder's
     distance: Any = 0
 
     def build(self, space: Space) -> Any:
@@ -115,9 +125,9 @@ class Source:
             self.instance.shared[space] = space._recipe(self)
         return self.instance.shared[space]
 
-    def child(self, label: str) -> Source:
+    def child(self, label: str) -> Builder:
         centre = self.centre and self.centre.child(label)
-        return Source(self.instance, f"{self.path}/{label}", centre, self.distance)
+        return Builder(self.instance, f"{self.path}/{label}", centre, self.distance)
 
     def numbers(self, label: str, slot: Slot) -> Any:
         """The coordinates in one slot: an array, or a number if the slot has no shape."""
@@ -140,7 +150,7 @@ class Source:
             if block and block.slot.kind is slot.kind and len(block.slot.shape) == len(slot.shape):
                 block = block.refitted(slot)
             else:
-                block = Block(slot, instance.fill(slot))
+                block = FilledSlot(slot, instance.fill(slot))
         instance.point[key] = block
         if slot.discrete:
             return int(block.numbers)
@@ -181,7 +191,7 @@ class Source:
         """The earlier variables that a function's parameters name."""
         return {name: self.variable(name) for name in required_names(function)}
 
-    def resolve(self, label: str, parameter: Parameter) -> Any:
+    def resolve(self, label: str, parameter: SpaceArgument) -> Any:
         if isinstance(parameter, str):
             return self.variable(parameter)
         if isinstance(parameter, Space):
@@ -190,7 +200,7 @@ class Source:
             return self.number(parameter(**self.arguments(parameter)))
         return self.number(parameter)
 
-    def whole(self, label: str, parameter: Parameter) -> int:
+    def whole(self, label: str, parameter: SpaceArgument) -> int:
         if isinstance(parameter, int):
             return parameter
         value = self.resolve(label, parameter)

@@ -8,7 +8,7 @@ from boundkit.search.points import replaced
 from boundkit.search.problem import Problem
 from boundkit.search.rounding import cautious_ratio, survives
 from boundkit.spaces import positive
-from boundkit.spaces.draws import Mood
+from boundkit.spaces.draws import DrawStyle
 
 LEVEL = 1 + 1e-9
 
@@ -21,7 +21,7 @@ def test_absorbed_digits_never_survive_although_they_do_not_wobble(sides):
     over = {"x": positive(), "y": positive()}
     problem = Problem(sides, over, rng, constant=1, identity=False, tolerance=1e-9)
     Exploration(problem)
-    points = [problem.draw(Mood.SCALED).point for _ in range(600)]
+    points = [problem.draw(DrawStyle.SCALED).point for _ in range(600)]
     points = [
         replaced(point, "y:magnitude", point["x:magnitude"].numbers * 10 ** -rng.uniform(7, 17))
         for point in points

@@ -6,7 +6,7 @@ from numpy.linalg import eigvalsh, matrix_rank, norm
 
 import boundkit as bk
 from boundkit import spaces
-from boundkit.spaces.draws import Drawer, Mood
+from boundkit.spaces.draws import Drawer, DrawStyle
 from boundkit.spaces.rationals import to_floats
 from boundkit.spaces.space import realise
 
@@ -83,7 +83,7 @@ def test_draws_include_singular_and_commuting_matrices():
 
 def test_the_exact_value_meets_the_premise_exactly():
     over = {"U": spaces.orthonormal(3, 2)}
-    fill = Drawer(np.random.default_rng(0), Mood.ORDINARY)
+    fill = Drawer(np.random.default_rng(0), DrawStyle.ORDINARY)
     floats = realise(over, {}, fill)
     exact = realise(over, floats.point, fill, exact=True).values["U"]
     assert sympy.Matrix(exact.T @ exact).expand() == sympy.eye(2)
