@@ -16,6 +16,10 @@ def principal_angles(
     narrower matrix has columns. With `covariance` (a matrix, or its diagonal) angles are measured
     between Σ^(1/2) estimate and Σ^(1/2) truth. Angles are accurate to about 1e-15 near zero, where
     an arccosine would lose everything below 1e-8.
+
+    Args:
+        estimate, truth: Matrices with d rows, whose columns span the two subspaces.
+        covariance: Σ, as a d x d matrix or its diagonal; None for the identity.
     """
     fitted, true = _whitened_pair(estimate, truth, covariance)
     bases = _basis(fitted, "estimate", covariance), _basis(true, "truth", covariance)
@@ -34,6 +38,10 @@ def sine_distance(
     It is 0 when one span contains the other, and 1 when the narrower span has a direction at
     right angles to the other.
 
+    Args:
+        estimate, truth: Matrices with d rows, whose columns span the two subspaces.
+        covariance: Σ, as a d x d matrix or its diagonal; None for the identity.
+
     >>> round(sine_distance([3, 4], [1, 0]), 12)
     0.8
     """
@@ -47,6 +55,11 @@ def weighted_miss(
 
     P⊥ projects away from the span of Σ^(1/2) estimate. So this is the least excess risk that the
     span can reach on each column of `truth`, summed; those columns may be any vectors.
+
+    Args:
+        estimate: A matrix with d rows, whose columns span the learned subspace.
+        truth: A matrix with d rows.
+        covariance: Σ, as a d x d matrix or its diagonal; None for the identity.
     """
     fitted, true = _whitened_pair(estimate, truth, covariance)
     basis = _basis(fitted, "estimate", covariance)

@@ -52,6 +52,14 @@ def rademacher_complexity(
     The n values may be an array of any shape, such as tasks by samples: `n` is then that shape,
     and the mean runs over all entries. `absolute=True` puts the sum inside |...|.
 
+    Args:
+        functions: The class, in one of the three forms above.
+        n: The number of points, or the shape of their array.
+        absolute: Take the supremum of the sum's absolute value.
+        draws: How many noise vectors to average over.
+        confidence: The level of the interval.
+        rng: A seed, or a NumPy generator to draw one from.
+
     >>> rademacher_complexity([[1, 1], [1, -1]], absolute=True).value
     1.0
     """
@@ -67,7 +75,17 @@ def gaussian_complexity(
     confidence: float = 0.95,
     rng: Any = None,
 ) -> Complexity:
-    """As `rademacher_complexity`, with standard normal noise in place of the signs."""
+    """As `rademacher_complexity`, with standard normal noise in place of the signs.
+
+    Args:
+        functions: An array with a row of values for each function, a function that returns the
+            supremum for given noise, or a `ParametricClass`.
+        n: The number of points, or the shape of their array.
+        absolute: Take the supremum of the sum's absolute value.
+        draws: How many noise vectors to average over.
+        confidence: The level of the interval.
+        rng: A seed, or a NumPy generator to draw one from.
+    """
     normal = np.random.Generator.standard_normal
     return _complexity(functions, normal, n, absolute, draws, confidence, rng)
 

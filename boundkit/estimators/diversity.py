@@ -15,6 +15,9 @@ def task_diversity(weights: ArrayLike) -> float:
     For tasks of unit length it is 1 when they cover all k directions evenly, and 0 when they
     leave one out, as they must when T < k.
 
+    Args:
+        weights: The k x T matrix W.
+
     >>> task_diversity([[1, 0], [0, 0.5]])
     0.25
     """
@@ -28,6 +31,9 @@ def task_condition_number(weights: ArrayLike) -> float:
 
     W is k x T, with one task's weights in each column. The number is 1 when the tasks cover all
     directions evenly, whatever their length, and infinite when they leave one out.
+
+    Args:
+        weights: The k x T matrix W.
     """
     squares = _squared_singular_values(_weight_matrix(weights))
     return float(squares[0] / squares[-1]) if squares[-1] > 0 else math.inf

@@ -79,6 +79,11 @@ def diversity_frontier(
     The search perturbs the start at all scales, then makes `restarts` climbs of target - source/ν
     with ν falling to zero. So it ends where the source risk is zero, which is where diversity
     usually fails and where random points seldom land.
+
+    Args:
+        source_risk, target_risk: The two risks, as functions of θ.
+        start, radius, project, restarts: As above.
+        rng: A seed, or a NumPy generator to draw one from.
     """
     centre = finite_array(start, "start")
     if finite_number(radius, "radius") <= 0:

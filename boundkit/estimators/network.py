@@ -24,6 +24,12 @@ def network_excess_risk(
     neuron, and w holds the m output weights, times any scale of the network. The two networks may
     differ in width. `inputs` is an n x d sample that was not used in training. No labels are
     needed, because centred noise adds the same loss to both.
+
+    Args:
+        estimate, truth: The two networks.
+        inputs: The sample on which they are compared.
+        activation: Applied to each entry of B'x.
+        confidence: The level of the interval.
     """
     points = finite_array(inputs, "inputs")
     if points.ndim != 2 or len(points) < 2:

@@ -57,6 +57,13 @@ def monte_carlo_excess_risk(
     `sample(n, rng)` returns n inputs and their labels. `predict` and `best` map those inputs to n
     predictions, and `loss(predictions, labels)` gives n losses; the default is squared error.
     Both predictors see the same draws, so most of the label noise cancels.
+
+    Args:
+        predict, best: The predictor, and the one that it is compared with.
+        sample, loss: As above.
+        draws: How many fresh inputs to draw.
+        confidence: The level of the interval.
+        rng: A seed, or a NumPy generator to draw one from.
     """
     draws = whole_number(draws, "draws", at_least=2)
     generator = np.random.default_rng(as_seed(rng))

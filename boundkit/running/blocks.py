@@ -21,7 +21,7 @@ Measured = dict[str, NDArray[np.float64]]  # "value", and whatever else the func
 
 
 @dataclass(frozen=True, eq=False)
-class Block:
+class TrialBlock:
     point: Mapping[str, Any]
     look: int
     index: int
@@ -61,7 +61,7 @@ class Job:
     def _spelt(self, name: str) -> str:
         return argument_name(name) if argument_name(name) in self._arguments else name
 
-    def run(self, block: Block) -> Measured:
+    def run(self, block: TrialBlock) -> Measured:
         identity = json.dumps([self.seed, self.claim, self.experiment]) + block.key
         rng = np.random.default_rng(int.from_bytes(hashlib.sha256(identity.encode()).digest()[:16]))
         given = {self._spelt(name): value for name, value in block.point.items()} | {"rng": rng}
@@ -79,14 +79,14 @@ class Job:
             ) from error
         return self._validated(block, returned if batched else self._stacked(block, returned))
 
-    def _stacked(self, block: Block, trials: list[Any]) -> Any:
+    def _stacked(self, block: TrialBlock, trials: list[Any]) -> Any:
         if not isinstance(trials[0], Mapping):
             return trials
         if not all(isinstance(t, Mapping) and t.keys() == trials[0].keys() for t in trials):
             raise ExperimentError(f"{self} returned other keys from trial to trial.")
         return {name: [trial[name] for trial in trials] for name in trials[0]}
 
-    def _validated(self, block: Block, returned: Any) -> Measured:
+    def _validated(self, block: TrialBlock, returned: Any) -> Measured:
         outputs = returned if isinstance(returned, Mapping) else {"value": returned}
         if "value" not in outputs:
             raise ExperimentError(
@@ -94,7 +94,7 @@ class Job:
             )
         return {str(name): self._column(block, name, item) for name, item in outputs.items()}
 
-    def _column(self, block: Block, name: str, returned: Any) -> NDArray[np.float64]:
+    def _column(self, block: TrialBlock, name: str, returned: Any) -> NDArray[np.float64]:
         what = "" if name == "value" else f" for '{name}'"
         column = _as_floats(returned)
         if column is None:
@@ -137,7 +137,7 @@ def _culprit(returned: Any) -> str:
     return reprlib.repr(next(odd, returned))
 
 
-def _where(block: Block) -> str:
+def _where(block: TrialBlock) -> str:
     return ", ".join(f"{name} = {value}" for name, value in block.settings.items()) or "its point"
 
 
@@ -149,3 +149,6 @@ def _line(error: BaseException) -> str:
         return ""
     frame = [frame for frame in foreign if frame.filename == foreign[0].filename][-1]
     return f"\n  {Path(frame.filename).name}:{frame.lineno}  {frame.line}"
+
+
+Block = TrialBlock

@@ -10,6 +10,7 @@ import functools
 import hashlib
 import importlib
 import inspect
+import json
 import sys
 import uuid
 from collections.abc import Iterator, Mapping
@@ -24,6 +25,7 @@ from .shipping import is_users_own
 
 # A text that names such a file is taken as an input of the experiment.
 DATA_SUFFIXES = {".csv", ".tsv", ".json", ".npy", ".npz", ".parquet", ".mat", ".pt", ".h5", ".xlsx"}
+_DOCSTRINGS = json.loads(Path(__file__).with_name("format_1_docstrings.json").read_bytes())
 _ATOMS = (type(None), type(...), bool, int, float, complex, bytes, range, np.generic, np.dtype)
 
 
@@ -100,7 +102,7 @@ class _Digest:
             self.add(getattr(function, "__wrapped__", None))
             return
         cells = tuple(_cell_contents(cell) for cell in function.__closure__ or ())
-        self.add((function.__code__, function.__defaults__, function.__kwdefaults__, cells))
+        self.add((_as_released(function), function.__defaults__, function.__kwdefaults__, cells))
         self.add(vars(function))
         codes = list(_nested_code(function.__code__))
         names = sorted({name for code in codes for name in code.co_names})
@@ -156,6 +158,14 @@ class _Digest:
             self._note(state, _library(getattr(item, "__module__", None) or ""))
         else:
             self.add(tuple(list(part) if isinstance(part, Iterator) else part for part in state))
+
+
+@functools.cache
+def _as_released(function: FunctionType) -> CodeType:
+    """Format 1 digests docstrings, so those of ours that were reworded enter as they were."""
+    released = _DOCSTRINGS.get(f"{function.__module__}.{function.__qualname__}")
+    code = function.__code__
+    return code if released is None else code.replace(co_consts=(released, *code.co_consts[1:]))
 
 
 def _is_followed(module_name: str) -> bool:

@@ -10,7 +10,12 @@ _ASSUMED = 16e9  # where the system does not say
 
 
 def require_memory(size: float, what: str) -> None:
-    """Raise a BoundkitError, with the estimate, if `what` needs more bytes than the machine has."""
+    """Raise a BoundkitError, with the estimate, if `what` needs more bytes than the machine has.
+
+    Args:
+        size: The bytes needed.
+        what: What needs them, for the message.
+    """
     available = machine_memory()
     if size > available:
         amount = f"about {size / 1e9:,.0f}" if size < 1e21 else "over a trillion"

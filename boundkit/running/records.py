@@ -10,13 +10,13 @@ from typing import Any
 import numpy as np
 
 from ..errors import StoreError
-from .blocks import Block, Measured
+from .blocks import Measured, TrialBlock
 
 FORMAT = 1
 Record = dict[str, Any]
 
 
-def encode(origin: Record, block: Block, measured: Measured) -> bytes:
+def encode(origin: Record, block: TrialBlock, measured: Measured) -> bytes:
     """`origin` says where the numbers came from: claim, experiment, fingerprint, seed, versions."""
     record = {
         "format": FORMAT,
@@ -34,8 +34,8 @@ def encode(origin: Record, block: Block, measured: Measured) -> bytes:
     return (_compact({**record, "sha256": _checksum(record)}) + "\n").encode()
 
 
-def block_of(record: Record) -> Block:
-    return Block(record["point"], record["look"], record["block"], record["trials"])
+def block_of(record: Record) -> TrialBlock:
+    return TrialBlock(record["point"], record["look"], record["block"], record["trials"])
 
 
 def measured_of(record: Record) -> Measured:

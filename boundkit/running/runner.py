@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from os import PathLike
 
-from .blocks import Block, Job, Measured
+from .blocks import Job, Measured, TrialBlock
 from .engines import Engine, InProcess, open_engine
 
 Progress = Callable[[str, int, int], None]  # what is running, steps done, steps in all
@@ -17,14 +17,14 @@ class Runner:
     store: str | PathLike[str] | None = None
     progress: Progress | None = None
 
-    def measure(self, job: Job, blocks: Sequence[Block]) -> Iterator[tuple[int, Measured]]:
+    def measure(self, job: Job, blocks: Sequence[TrialBlock]) -> Iterator[tuple[int, Measured]]:
         """Each block's position and its measurements, in any order."""
         for done, arrival in enumerate(self._arrivals(job, blocks), start=1):
             if self.progress is not None:
                 self.progress(f"{job.claim} {job.experiment}", done, len(blocks))
             yield arrival
 
-    def _arrivals(self, job: Job, blocks: Sequence[Block]) -> Iterator[tuple[int, Measured]]:
+    def _arrivals(self, job: Job, blocks: Sequence[TrialBlock]) -> Iterator[tuple[int, Measured]]:
         if self.store is None:
             yield from self.engine.map(job.run, blocks)
             return

@@ -21,7 +21,7 @@ from typing import BinaryIO
 
 from ..errors import StoreError
 from ..version import __version__
-from .blocks import Block, Job, Measured
+from .blocks import Job, Measured, TrialBlock
 from .fingerprint import fingerprint
 from .records import FORMAT, block_of, encode, measured_of, read_records, require_known_format
 
@@ -74,7 +74,7 @@ def describe_damage(places: list[str]) -> str:
 class Shelf:
     """The records of one experiment, as its code stands now, under one seed."""
 
-    def __init__(self, store: Path, job: Job, sample: Block) -> None:
+    def __init__(self, store: Path, job: Job, sample: TrialBlock) -> None:
         objects = {name: item for name, item in sample.point.items() if name not in sample.settings}
         identity = {
             "claim": job.claim,
@@ -97,10 +97,10 @@ class Shelf:
                 elif identity.items() <= record.items():
                     self._kept[block_of(record).key] = measured_of(record)
 
-    def get(self, block: Block) -> Measured | None:
+    def get(self, block: TrialBlock) -> Measured | None:
         return self._kept.get(block.key)
 
-    def put(self, block: Block, measured: Measured) -> None:
+    def put(self, block: TrialBlock, measured: Measured) -> None:
         with _writing(self._store):
             if self._file is None:
                 self._folder.mkdir(exist_ok=True)
@@ -121,7 +121,7 @@ class Shelf:
 
 
 @contextmanager
-def open_shelf(store: str | PathLike[str], job: Job, sample: Block) -> Iterator[Shelf]:
+def open_shelf(store: str | PathLike[str], job: Job, sample: TrialBlock) -> Iterator[Shelf]:
     shelf = Shelf(Path(store), job, sample)
     try:
         yield shelf

@@ -5,12 +5,10 @@ import shlex
 from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ..verdicts.data.arrays import Floats
 from .quantities import Quantity
 from .reading.table import Table
-
-Floats = NDArray[np.float64]
 
 _COUNTER = re.compile(
     r"(?:.*[\W_])?(?:index|idx|id|seed|random_state)"

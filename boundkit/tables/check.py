@@ -9,7 +9,7 @@ from ..arguments import check_constant
 from ..errors import BoundkitError, TableError, unknown_name
 from ..formulas.rate import Formula, Rate, rate
 from ..results import Result, Verdict
-from ..statements.bound import Bound, Direction
+from ..statements.bound import Bound, BoundDirection
 from ..verdicts.judge import judge
 from .grouped import combine
 from .quantities import Quantity, Resolver
@@ -115,7 +115,7 @@ def _mapping(name: str, given: Any) -> dict[str, Any]:
 
 def _bound(
     formula: Rate,
-    direction: Direction | None,
+    direction: BoundDirection | None,
     constant: float | None,
     tolerance: float | None,
     probability: "Formula | None",

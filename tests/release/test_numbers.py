@@ -9,14 +9,14 @@ import numpy as np
 import pytest
 
 import boundkit as bk
-from boundkit.running.blocks import Block, Job
+from boundkit.running.blocks import Job, TrialBlock
 
 HERE = Path(__file__).parent
 
 
 def test_a_block_has_the_random_numbers_that_it_always_had():
     job = Job("claim", "experiment", lambda n, trials, rng: rng.random(trials), 7)
-    drawn = job.run(Block({"n": 10}, 1, 2, 3))["value"]
+    drawn = job.run(TrialBlock({"n": 10}, 1, 2, 3))["value"]
     assert drawn.tolist() == [0.991200818651988, 0.34135031144033434, 0.9000774908579202]
 
 

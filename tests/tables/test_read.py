@@ -1,6 +1,8 @@
+import bz2
 import gzip
 import io
 import json
+import lzma
 import subprocess
 import sys
 
@@ -8,7 +10,7 @@ import numpy as np
 import pytest
 
 from boundkit.errors import TableError
-from boundkit.tables.reading import part
+from boundkit.tables.reading import sheet as sheets
 from boundkit.tables.reading.read import read_table
 
 CLEAN = {"n": [100, 1000, 20000, 3000000], "sigma": [0.5, 1.5, 0.5, 1.5]}
@@ -103,8 +105,36 @@ def test_encodings(read, encoding):
     assert set(table.texts("méthode")) == {"crête €"}
 
 
-def test_gzip(read):
-    assert_clean(read(gzip.compress(GERMAN.encode())))
+@pytest.mark.parametrize("module", [gzip, bz2, lzma])
+def test_compressed_files(read, module):
+    assert_clean(read(module.compress(GERMAN.encode())))
+
+
+def test_bzip2_at_a_low_level(read):
+    assert_clean(read(bz2.compress(GERMAN.encode(), 1)))
+
+
+def test_an_old_excel_workbook(read):
+    book, saved = pytest.importorskip("xlwt").Workbook(), io.BytesIO()
+    sheet = book.add_sheet("runs")
+    for column, (name, values) in enumerate(CLEAN.items()):
+        for row, cell in enumerate([name, *values]):
+            sheet.write(row, column, cell)
+    book.save(saved)
+    assert_clean(read(saved.getvalue()))
+
+
+def test_an_opendocument_spreadsheet(read):
+    pytest.importorskip("odf")
+    saved = io.BytesIO()
+    pytest.importorskip("pandas").DataFrame(CLEAN).to_excel(saved, engine="odf", index=False)
+    assert_clean(read(saved.getvalue()))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "mac-roman", "shift-jis"])
+def test_the_numbers_survive_labels_in_any_encoding(read, encoding):
+    label = "手法、" if encoding == "shift-jis" else "façade"
+    assert_clean(read(("method,n,sigma,risk\n" + lines(label + ",{},{},{}")).encode(encoding)))
 
 
 @pytest.mark.parametrize("orient", ["records", "columns", "index", "split", "table"])
@@ -252,7 +282,7 @@ def test_lines_and_values_survive_many_blocks(read):
 
 @pytest.mark.parametrize("limit", ["MAX_ROWS", "MAX_BYTES"])
 def test_size_limit(read, monkeypatch, limit):
-    monkeypatch.setattr(part, limit, 3)
+    monkeypatch.setattr(sheets, limit, 3)
     with pytest.raises(TableError, match="too large"):
         read(CSV)
 

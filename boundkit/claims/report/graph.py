@@ -15,11 +15,11 @@ LONGEST_LABEL = 18
 PASSES = 24
 
 # A statement's box, or the lane in which its lines cross a later column.
-Slot = tuple[Entry, int]
+Place = tuple[Entry, int]
 
 
 @dataclass(frozen=True)
-class Node:
+class Box:
     entry: Entry
     label: str
     x: int
@@ -36,7 +36,7 @@ class Edge:
 
 @dataclass(frozen=True)
 class Graph:
-    nodes: list[Node]
+    nodes: list[Box]
     edges: list[Edge]
     unconnected: list[Entry]
     width: int
@@ -54,7 +54,7 @@ def lay_out(entries: list[Entry]) -> Graph:
     boxes = set(column.items())
     height = _heights([*column.items(), *(slot for link in links for slot in link)], links, boxes)
     nodes = [
-        Node(entry, _label(entry), _left(index), round(height[entry, index] - BOX_HEIGHT / 2))
+        Box(entry, _label(entry), _left(index), round(height[entry, index] - BOX_HEIGHT / 2))
         for entry, index in column.items()
     ]
     return Graph(
@@ -86,18 +86,18 @@ def _columns(cited: list[tuple[Entry, Entry]]) -> dict[Entry, int]:
     return column
 
 
-def _links(used: Entry, user: Entry, column: dict[Entry, int]) -> list[tuple[Slot, Slot]]:
+def _links(used: Entry, user: Entry, column: dict[Entry, int]) -> list[tuple[Place, Place]]:
     lanes = [(used, index) for index in range(column[used] + 1, column[user])]
     return list(pairwise([(used, column[used]), *lanes, (user, column[user])]))
 
 
 def _heights(
-    slots: list[Slot], links: list[tuple[Slot, Slot]], boxes: set[Slot]
-) -> dict[Slot, float]:
+    slots: list[Place], links: list[tuple[Place, Place]], boxes: set[Place]
+) -> dict[Place, float]:
     """Pull each slot toward its neighbours, column by column, keeping slots apart."""
     from scipy.optimize import isotonic_regression
 
-    neighbours: dict[Slot, list[Slot]] = defaultdict(list)
+    neighbours: dict[Place, list[Place]] = defaultdict(list)
     for start, end in links:
         neighbours[start].append(end)
         neighbours[end].append(start)
@@ -114,7 +114,7 @@ def _heights(
     return {slot: value - top for slot, value in height.items()}
 
 
-def _edge(start: Slot, end: Slot, height: dict[Slot, float], boxes: set[Slot]) -> Edge:
+def _edge(start: Place, end: Place, height: dict[Place, float], boxes: set[Place]) -> Edge:
     x1, x2 = _left(start[1]) + BOX_WIDTH, _left(end[1])
     y1, y2, middle = round(height[start]), round(height[end]), (x1 + x2) // 2
     through = "" if end in boxes else f" h{BOX_WIDTH}"

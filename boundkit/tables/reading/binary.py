@@ -15,9 +15,11 @@ from ...errors import BoundkitError, TableError
 from .header import Row, find_header
 from .layout import head_of, tabulate
 from .objects import from_array, from_columns, from_object
-from .part import MAX_BYTES, Part, choose, refuse_if_large
+from .sheet import MAX_BYTES, Sheet, choose, refuse_if_large
 
-_COMPRESSED = {b"\x1f\x8b": gzip.open, b"BZh91AY": bz2.open, b"\xfd7zXZ": lzma.open}
+_COMPRESSED = {b"\x1f\x8b": gzip.open, b"\xfd7zXZ": lzma.open} | {
+    b"BZh%d1AY" % level: bz2.open for level in range(1, 10)
+}
 
 
 @contextmanager
@@ -39,7 +41,7 @@ def decompressed(data: bytes, source: str) -> bytes:
     return data
 
 
-def read_binary(data: bytes, source: str, sheet: str | None) -> Part | None:
+def read_binary(data: bytes, source: str, sheet: str | None) -> Sheet | None:
     """Go by the first bytes, not the file's name. None if they are of no binary format."""
     if data.startswith(b"PK\x03\x04"):
         with _reading(source, "a workbook or an npz archive"):
@@ -58,7 +60,7 @@ def read_binary(data: bytes, source: str, sheet: str | None) -> Part | None:
     return None
 
 
-def _read_numpy(data: bytes, source: str) -> Part:
+def _read_numpy(data: bytes, source: str) -> Sheet:
     with _reading(source, "NumPy arrays of numbers or text (pickled objects are never loaded)"):
         loaded = np.load(io.BytesIO(data), allow_pickle=False)
         arrays = {"": loaded} if isinstance(loaded, np.ndarray) else dict(loaded)
@@ -68,7 +70,7 @@ def _read_numpy(data: bytes, source: str) -> Part:
     return from_columns(arrays.items(), source)
 
 
-def _read_parquet(data: bytes, source: str) -> Part:
+def _read_parquet(data: bytes, source: str) -> Sheet:
     try:
         from pyarrow import BufferReader, parquet
     except ImportError as error:
@@ -81,7 +83,7 @@ def _read_parquet(data: bytes, source: str) -> Part:
         return from_object(file.read(), source)
 
 
-def _read_workbook(data: bytes, source: str, wanted: str | None) -> Part:
+def _read_workbook(data: bytes, source: str, wanted: str | None) -> Sheet:
     from python_calamine import CalamineWorkbook
 
     with _reading(source, "a workbook"):

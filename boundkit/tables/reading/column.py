@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 
 from . import cells
 
-# A million separate strings cost 60 MB; joined in blocks they cost what they did in the file.
+# A million separate strings cost 60 MB; joined in chunks they cost what they did in the file.
 _JOINT = "\x1f"
-BLOCK_ROWS = 400  # few enough for a block's rows to be freed before the collector scans them
+CHUNK_ROWS = 400  # few enough for a chunk's rows to be freed before the collector scans them
 
 _PADDING = rf"[^\S{_JOINT}]*"
 _LEAD = rf"{_JOINT}{_PADDING}[-+−]?"
@@ -33,7 +33,7 @@ _SHOWS_MARK = {
 
 
 @dataclass(frozen=True)
-class Block:
+class Chunk:
     """A run of cells. Where a cell's text is empty, its value is the one in `typed`."""
 
     size: int
@@ -41,14 +41,14 @@ class Block:
     typed: NDArray[Any] | None = None
 
     @classmethod
-    def of_text(cls, texts: Sequence[str], typed: NDArray[Any] | None = None) -> "Block":
+    def of_text(cls, texts: Sequence[str], typed: NDArray[Any] | None = None) -> "Chunk":
         joined = _JOINT.join(texts)
         if joined.count(_JOINT) >= len(texts):
             joined = _JOINT.join(text.replace(_JOINT, " ") for text in texts)
         return cls(len(texts), f"{_JOINT}{joined}{_JOINT}", typed)
 
     @classmethod
-    def of_values(cls, values: Sequence[Any]) -> "Block":
+    def of_values(cls, values: Sequence[Any]) -> "Chunk":
         """Cells that came with types: from JSON, a workbook or Python."""
         kinds = set(map(type, values))
         if kinds == {str}:
@@ -91,38 +91,38 @@ class Reading:
 
 
 class Column:
-    def __init__(self, blocks: Iterable[Block]) -> None:
-        self.blocks = [block for block in blocks if block.size]
+    def __init__(self, chunks: Iterable[Chunk]) -> None:
+        self.chunks = [chunk for chunk in chunks if chunk.size]
 
     @classmethod
     def of_array(cls, array: NDArray[Any]) -> "Column":
         if array.dtype.kind in "iuf":
             typed = array.astype(float) if array.dtype.kind == "f" else array
-            return cls([Block(len(array), typed=typed)])
+            return cls([Chunk(len(array), typed=typed)])
         values = (array.astype(str) if array.dtype.kind in "Mm" else array).tolist()
-        starts = range(0, len(values), BLOCK_ROWS)
-        return cls(Block.of_values(values[start : start + BLOCK_ROWS]) for start in starts)
+        starts = range(0, len(values), CHUNK_ROWS)
+        return cls(Chunk.of_values(values[start : start + CHUNK_ROWS]) for start in starts)
 
     def cell(self, row: int) -> str:
-        for block in self.blocks:
-            if row < block.size:
-                return cells.label(block.texts()[row])
-            row -= block.size
+        for chunk in self.chunks:
+            if row < chunk.size:
+                return cells.label(chunk.texts()[row])
+            row -= chunk.size
         raise IndexError(row)
 
     def is_blank(self) -> bool:
-        return all(block.typed is None and not block.text.strip() for block in self.blocks)
+        return all(chunk.typed is None and not chunk.text.strip() for chunk in self.chunks)
 
     def codes(self, labels: dict[str, int]) -> NDArray[np.int64]:
         """Each cell's number in `labels`, which grows by the labels that it lacks."""
         codes = [np.empty(0, np.int64)]
-        for block in self.blocks:
-            texts = block.texts()
+        for chunk in self.chunks:
+            texts = chunk.texts()
             known = {
                 text: labels.setdefault(cells.label(text), len(labels))
                 for text in dict.fromkeys(texts)
             }
-            codes.append(np.fromiter(map(known.__getitem__, texts), np.int64, block.size))
+            codes.append(np.fromiter(map(known.__getitem__, texts), np.int64, chunk.size))
         return np.concatenate(codes)
 
     @cached_property
@@ -132,22 +132,22 @@ class Column:
 
     def is_ambiguous(self) -> bool:
         """Whether some cell, like 1,234, depends on which mark is the decimal one."""
-        return any("." in b.text or "," in b.text for b in self.blocks) and any(
-            _AMBIGUOUS.search(block.text) for block in self.blocks
+        return any("." in b.text or "," in b.text for b in self.chunks) and any(
+            _AMBIGUOUS.search(chunk.text) for chunk in self.chunks
         )
 
     def _has(self, pattern: re.Pattern[str], mark: str) -> bool:
         group = "," if mark == "." else "."
         grouped = re.compile(rf"[{group}]\d{{3}}[{group}]")
         return any(
-            (mark in block.text or grouped.search(block.text)) and pattern.search(block.text)
-            for block in self.blocks
+            (mark in chunk.text or grouped.search(chunk.text)) and pattern.search(chunk.text)
+            for chunk in self.chunks
         )
 
     def read(self, mark: str | None) -> Reading:
         """The numbers under one decimal mark. With None, each cell must make its own plain."""
         parse = _self_evident if mark is None else lambda cell: cells.number(cell, mark)
-        readings = [_read_block(block, mark, parse) for block in self.blocks]
+        readings = [_read_chunk(chunk, mark, parse) for chunk in self.chunks]
         return Reading(
             np.concatenate([np.empty(0), *(reading.values for reading in readings)]),
             np.concatenate([np.empty(0, bool), *(reading.unreadable for reading in readings)]),
@@ -161,26 +161,26 @@ def _self_evident(cell: str) -> float | None:
     return point if point == comma or math.isnan(point) else None
 
 
-def _read_block(block: Block, mark: str | None, parse: Callable[[str], float | None]) -> Reading:
-    unreadable = np.zeros(block.size, bool)
-    if not block.text:
-        return Reading(np.asarray(block.typed, float), unreadable)
-    values = _plain_numbers(block, mark)
+def _read_chunk(chunk: Chunk, mark: str | None, parse: Callable[[str], float | None]) -> Reading:
+    unreadable = np.zeros(chunk.size, bool)
+    if not chunk.text:
+        return Reading(np.asarray(chunk.typed, float), unreadable)
+    values = _plain_numbers(chunk, mark)
     if values is None:
-        texts = block.text[1:-1].split(_JOINT)
+        texts = chunk.text[1:-1].split(_JOINT)
         known = {text: parse(text) for text in dict.fromkeys(texts)}
         parsed = list(map(known.__getitem__, texts))
         values = np.array(parsed, float)
         if None in known.values():
             unreadable = np.array([value is None for value in parsed])
-    if block.typed is not None:
-        values = np.where(np.isnan(block.typed), values, block.typed)
+    if chunk.typed is not None:
+        values = np.where(np.isnan(chunk.typed), values, chunk.typed)
     return Reading(values, unreadable)
 
 
-def _plain_numbers(block: Block, mark: str | None) -> NDArray[np.float64] | None:
-    """The fast route, for a block with nothing but bare numbers and blanks."""
-    text = block.text
+def _plain_numbers(chunk: Chunk, mark: str | None) -> NDArray[np.float64] | None:
+    """The fast route, for a chunk with nothing but bare numbers and blanks."""
+    text = chunk.text
     if "_" in text or (mark != "." and "." in text):
         return None
     if mark == ",":
@@ -189,6 +189,6 @@ def _plain_numbers(block: Block, mark: str | None) -> NDArray[np.float64] | None
     if 2 * _JOINT in text:
         texts = [cell or "nan" for cell in texts]
     try:
-        return np.fromiter(map(float, texts), float, block.size)
+        return np.fromiter(map(float, texts), float, chunk.size)
     except ValueError:
         return None

@@ -1,6 +1,5 @@
-"""Text tables: their encoding, their separator and their rows."""
+"""Text tables: their separator and their rows."""
 
-import codecs
 import csv
 import io
 import re
@@ -11,51 +10,31 @@ from ...errors import TableError
 from . import cells
 from .header import Row, filled_width, find_header, is_comment, is_filler
 from .layout import HEAD_ROWS, tabulate
-from .part import Part, refuse_if_large
+from .sheet import Sheet, refuse_if_large
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 # Earlier ones win a tie. Two spaces stand for columns aligned around labels that hold one space.
 _SEPARATORS = ("\t", ";", ",", "|", " ", "  ")
 _DECLARED = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
 _QUOTED_OR_WORD = re.compile(r'"([^"]*)"|([^ \t\r\n]+)')
+_CONTROL = re.compile(rb"[\x01-\x08\x0e-\x1a]")
 _GAP = re.compile(r" {2,}|\s*\t\s*")
 
 
-def open_text(data: bytes, source: str) -> io.TextIOWrapper:
-    """The text of a file in UTF-8, UTF-16, UTF-32 or cp1252, with its line ends made alike."""
-    return io.TextIOWrapper(io.BytesIO(data), _encoding(data, source), errors="replace")
+def open_text(data: bytes) -> io.TextIOWrapper:
+    """The lines of a table in UTF-8, with their ends made alike. Bytes take the least memory."""
+    return io.TextIOWrapper(io.BytesIO(data), "utf-8")
 
 
-def _encoding(data: bytes, source: str) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
+def read_delimited(data: bytes, source: str) -> Sheet:
     start = data[:4096]
-    for offset, encoding in ((1, "utf-16-le"), (0, "utf-16-be")):
-        if start[offset::2].count(0) > len(start) / 3 > 10 * start[1 - offset :: 2].count(0):
-            return encoding
-    if len(re.findall(rb"[\x01-\x08\x0e-\x1a]", start)) > len(start) / 50:
+    if len(_CONTROL.findall(start)) > len(start) / 50:
         raise TableError(
             f"{source} is not text, nor a format that is read. "
             "Save it as CSV, JSON, xlsx, npz or Parquet."
         )
-    try:
-        if not data.isascii():
-            data.decode("utf-8")
-    except UnicodeDecodeError:
-        return "utf-8-sig" if data.startswith(codecs.BOM_UTF8) else "cp1252"
-    return "utf-8-sig"
-
-
-def read_delimited(data: bytes, source: str) -> Part:
     refuse_if_large(source, rows=data.count(b"\n") - HEAD_ROWS)
-    separator = _separator(_first_lines(open_text(data, source)), source)
-    rows = _rows(open_text(data, source), separator, source)
+    separator = _separator(_first_lines(open_text(data)), source)
+    rows = _rows(open_text(data), separator, source)
     return tabulate(source, rows, separator=separator[0])
 
 

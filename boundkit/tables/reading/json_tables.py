@@ -7,26 +7,26 @@ from itertools import islice
 from typing import Any
 
 from ...errors import TableError
-from .column import BLOCK_ROWS
+from .column import CHUNK_ROWS
 from .delimited import open_text
 from .layout import tabulate
 from .objects import from_columns, from_records
-from .part import Part, choose
+from .sheet import Sheet, choose
 
 _NOT_DATA = ("//", "#", "```")
 _NOT_DATA_LINE = re.compile(r"^[ \t]*(?://|#|```).*", re.MULTILINE)
 _START = re.compile(r"\s*(?:\{\s*[\"'}]|\[\s*[\[{\]])")
 
 
-def looks_like_json(data: bytes, source: str) -> bool:
-    return bool(_START.match(_NOT_DATA_LINE.sub("", open_text(data, source).read(4096))))
+def looks_like_json(data: bytes) -> bool:
+    return bool(_START.match(_NOT_DATA_LINE.sub("", open_text(data).read(4096))))
 
 
-def read_json(data: bytes, source: str, key: str | None) -> Part:
-    if _is_one_record_a_line(open_text(data, source)):
+def read_json(data: bytes, source: str, key: str | None) -> Sheet:
+    if _is_one_record_a_line(open_text(data)):
         lines: list[int] = []
-        return from_records(_batches(open_text(data, source), source, lines), source, lines)
-    text = open_text(data, source).read()
+        return from_records(_batches(open_text(data), source, lines), source, lines)
+    text = open_text(data).read()
     if any(start in text for start in _NOT_DATA):
         text = _NOT_DATA_LINE.sub("", text)
     return _from_document(_parse(text, source), source, key)
@@ -47,7 +47,7 @@ def _is_one_record_a_line(lines: Iterable[str]) -> bool:
 def _batches(file: Iterable[str], source: str, lines: list[int]) -> Iterator[list[Any]]:
     """Parse many lines in one call, which is several times faster than one by one."""
     remaining = _data_lines(file)
-    while batch := list(islice(remaining, BLOCK_ROWS)):
+    while batch := list(islice(remaining, CHUNK_ROWS)):
         lines.extend(line for line, _ in batch)
         try:
             records = json.loads(f"[{','.join(text for _, text in batch)}]")
@@ -73,7 +73,7 @@ def _parse(text: str, source: str, first_line: int = 1) -> Any:
         raise TableError(f"{source} cannot be read as JSON: {error}.") from error
 
 
-def _from_document(document: Any, source: str, key: str | None = None) -> Part:
+def _from_document(document: Any, source: str, key: str | None = None) -> Sheet:
     if isinstance(document, list):
         if document and all(isinstance(row, list) for row in document):
             return _from_rows(document, source)
@@ -96,7 +96,7 @@ def _from_document(document: Any, source: str, key: str | None = None) -> Part:
     return from_records([[document]], source)
 
 
-def _with_settings(document: dict, inner: dict[str, Any], source: str, key: str | None) -> Part:
+def _with_settings(document: dict, inner: dict[str, Any], source: str, key: str | None) -> Sheet:
     """A table under one key, beside settings that hold for all of its rows."""
     name = choose(list(inner), key, source, "key")
     part = _from_document(inner[name], source if key is None else f"{source}::{name}")
@@ -110,7 +110,7 @@ def _with_settings(document: dict, inner: dict[str, Any], source: str, key: str 
     return part
 
 
-def _from_rows(rows: list[list[Any]], source: str, first: int = 1) -> Part:
+def _from_rows(rows: list[list[Any]], source: str, first: int = 1) -> Sheet:
     filled = (["" if cell is None else cell for cell in row] for row in rows)
     return tabulate(source, enumerate(filled, first), separator=None)
 

@@ -10,9 +10,9 @@ import numpy as np
 
 from ...errors import TableError
 from . import cells
-from .column import BLOCK_ROWS, Block, Column
+from .column import CHUNK_ROWS, Chunk, Column
 from .header import Header, Row, filled_width, find_header, is_comment, is_filler
-from .part import Part, listed, named, refuse_if_large
+from .sheet import Sheet, listed, named, refuse_if_large
 
 HEAD_ROWS = 200
 _FOOTER_ROWS = 20
@@ -33,7 +33,7 @@ def head_of(rows: Iterator[Row]) -> list[Row]:
     return head
 
 
-def tabulate(source: str, rows: Iterable[Row], *, separator: str | None) -> Part:
+def tabulate(source: str, rows: Iterable[Row], *, separator: str | None) -> Sheet:
     """`separator` is None for a sheet, whose cells have types and whose lines are rows."""
     rows = iter(rows)
     head = head_of(rows)
@@ -58,7 +58,7 @@ class _Body:
         self.order: list[int] | None = None  # set by a later header with its names rearranged
         self.notes: defaultdict[str, list[int]] = defaultdict(list)
         self.short: list[int] = []
-        self.blocks: list[list[Block]] = [[] for _ in range(self.width)]
+        self.chunks: list[list[Chunk]] = [[] for _ in range(self.width)]
 
     def note(self, what: str, line: int) -> None:
         self.notes[what].append(line)
@@ -69,7 +69,7 @@ class _Body:
             j < len(row) and cells.is_number(str(row[j]).lstrip("#%/ ")) for j in numeric
         )
 
-    def read(self, rows: Iterable[Row]) -> Part:
+    def read(self, rows: Iterable[Row]) -> Sheet:
         width, names = self.width, {*self.header.names, *self.names}
         lines: list[int] = []
         pending: list[list[Any]] = []
@@ -83,9 +83,9 @@ class _Body:
                     continue
             pending.append([row[j] for j in self.order] if self.order else row)
             lines.append(line)
-            if len(pending) == BLOCK_ROWS + _FOOTER_ROWS:
-                self._store(pending[:BLOCK_ROWS])
-                del pending[:BLOCK_ROWS]
+            if len(pending) == CHUNK_ROWS + _FOOTER_ROWS:
+                self._store(pending[:CHUNK_ROWS])
+                del pending[:CHUNK_ROWS]
                 refuse_if_large(self.source, rows=len(lines))
         self._drop_footer(pending, lines)
         self._store(pending)
@@ -165,12 +165,12 @@ class _Body:
         return self.width > 1 and (len(texts) == 1 or is_prose)
 
     def _store(self, rows: list[list[Any]]) -> None:
-        make: Callable[[Any], Block] = Block.of_text if self.separator else Block.of_values
-        for blocks, values in zip(self.blocks, zip(*rows, strict=True), strict=bool(rows)):
-            blocks.append(make(values))
+        make: Callable[[Any], Chunk] = Chunk.of_text if self.separator else Chunk.of_values
+        for chunks, values in zip(self.chunks, zip(*rows, strict=True), strict=bool(rows)):
+            chunks.append(make(values))
 
-    def _part(self, lines: list[int]) -> Part:
-        columns = [Column(blocks) for blocks in self.blocks]
+    def _part(self, lines: list[int]) -> Sheet:
+        columns = [Column(chunks) for chunks in self.chunks]
         for line in self.short:
             if lines and line <= lines[-1]:
                 if self.separator == " ":
@@ -185,7 +185,7 @@ class _Body:
         ]
         if lines and not self.header.names:
             warnings.append(f"{self.source} has no column names, so they are column_1, column_2...")
-        return Part(
+        return Sheet(
             self.source,
             named(self.names, columns),
             np.array(lines, np.int64),

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 from ...errors import TableError
-from .column import BLOCK_ROWS, Block, Column
-from .part import Part, named, refuse_if_large
+from .column import CHUNK_ROWS, Chunk, Column
+from .sheet import Sheet, named, refuse_if_large
 
 
-def from_object(data: Any, source: str) -> Part:
+def from_object(data: Any, source: str) -> Sheet:
     if isinstance(data, Mapping):
         return from_columns(data.items(), source)
     if isinstance(data, np.ndarray):
@@ -41,7 +41,7 @@ def _pandas_columns(frame: Any) -> list[tuple[str, Any]]:
     ]
 
 
-def from_array(array: np.ndarray, source: str) -> Part:
+def from_array(array: np.ndarray, source: str) -> Sheet:
     if array.dtype.names:
         return from_columns(((name, array[name]) for name in array.dtype.names), source)
     if array.ndim != 2:
@@ -51,7 +51,7 @@ def from_array(array: np.ndarray, source: str) -> Part:
     return part
 
 
-def from_columns(columns: Iterable[tuple[Any, Any]], source: str) -> Part:
+def from_columns(columns: Iterable[tuple[Any, Any]], source: str) -> Sheet:
     """Columns of one length. A single value stands for itself in every row."""
     arrays = [(str(name), _array(name, values, source)) for name, values in columns]
     lengths = {name: len(array) for name, array in arrays if array.ndim}
@@ -62,7 +62,7 @@ def from_columns(columns: Iterable[tuple[Any, Any]], source: str) -> Part:
     refuse_if_large(source, rows=rows)
     cells = [Column.of_array(np.broadcast_to(array, rows)) for _, array in arrays]
     names = [name for name, _ in arrays]
-    return Part(source, named(names, cells), np.arange(1, rows + 1), "row")
+    return Sheet(source, named(names, cells), np.arange(1, rows + 1), "row")
 
 
 def _array(name: Any, values: Any, source: str) -> np.ndarray:
@@ -85,45 +85,45 @@ def _array(name: Any, values: Any, source: str) -> np.ndarray:
 
 def from_records(
     batches: Iterable[Sequence[Any]], source: str, lines: Sequence[int] | None = None
-) -> Part:
+) -> Sheet:
     """One dict a row. Nested dicts give names such as `config.n`.
 
     `lines` are the records' lines in a file, and may grow as the batches arrive.
     """
-    blocks: dict[str, list[Block]] = {}
+    chunks: dict[str, list[Chunk]] = {}
     count = 0
     for batch in batches:
         refuse_if_large(source, rows=count + len(batch))
-        for start in range(0, len(batch), BLOCK_ROWS):
-            records = batch[start : start + BLOCK_ROWS]
+        for start in range(0, len(batch), CHUNK_ROWS):
+            records = batch[start : start + CHUNK_ROWS]
             for index, record in enumerate(records, count):
                 if type(record) is not dict and not isinstance(record, Mapping):
                     place = f"line {lines[index]}" if lines else f"record {index + 1}"
                     raise TableError(f"{source} {place} is not an object of names and values.")
             found = _record_blocks(records)
-            for name in found | blocks:
-                if name not in blocks:
-                    blocks[name] = [_gap(count)]
-                blocks[name].append(found.get(name) or _gap(len(records)))
+            for name in found | chunks:
+                if name not in chunks:
+                    chunks[name] = [_gap(count)]
+                chunks[name].append(found.get(name) or _gap(len(records)))
             count += len(records)
-    columns = named(list(blocks), [Column(column) for column in blocks.values()])
+    columns = named(list(chunks), [Column(column) for column in chunks.values()])
     if lines is None:
-        return Part(source, columns, np.arange(1, count + 1), "record")
-    return Part(source, columns, np.array(lines, np.int64))
+        return Sheet(source, columns, np.arange(1, count + 1), "record")
+    return Sheet(source, columns, np.array(lines, np.int64))
 
 
-def _gap(size: int) -> Block:
-    return Block(size, typed=np.full(size, np.nan))
+def _gap(size: int) -> Chunk:
+    return Chunk(size, typed=np.full(size, np.nan))
 
 
-def _record_blocks(records: Sequence[Mapping[Any, Any]], prefix: str = "") -> dict[str, Block]:
-    blocks = {}
+def _record_blocks(records: Sequence[Mapping[Any, Any]], prefix: str = "") -> dict[str, Chunk]:
+    chunks = {}
     keys = dict.fromkeys(key for keys in dict.fromkeys(map(tuple, records)) for key in keys)
     for key in keys:
         values = [record.get(key) for record in records]
         kinds = set(map(type, values))
         if dict in kinds and kinds <= {dict, type(None)}:
-            blocks |= _record_blocks([value or {} for value in values], f"{prefix}{key}.")
+            chunks |= _record_blocks([value or {} for value in values], f"{prefix}{key}.")
         else:
-            blocks[f"{prefix}{key}"] = Block.of_values(values)
-    return blocks
+            chunks[f"{prefix}{key}"] = Chunk.of_values(values)
+    return chunks

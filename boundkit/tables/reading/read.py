@@ -9,13 +9,14 @@ from typing import Any
 
 import numpy as np
 
+from ...decoding import decoded
 from ...errors import TableError, unknown_name
 from .binary import decompressed, read_binary
 from .column import Column
 from .delimited import read_delimited
 from .json_tables import looks_like_json, read_json
 from .objects import from_object
-from .part import MAX_BYTES, Part, refuse_if_large
+from .sheet import MAX_BYTES, Sheet, refuse_if_large
 from .spelling import same_names
 from .table import Table
 
@@ -48,7 +49,7 @@ def paths_of(source: Any) -> list[str]:
     return []
 
 
-def _read_files(paths: list[str]) -> list[Part]:
+def _read_files(paths: list[str]) -> list[Sheet]:
     files = [file for path in paths for file in _files_in(path)]
     for file, count in Counter(map(os.path.realpath, files)).items():
         if count > 1:
@@ -79,7 +80,7 @@ def _files_in(path: str) -> list[str]:
     return files
 
 
-def _read_file(path: str) -> Part:
+def _read_file(path: str) -> Sheet:
     inner = None
     if "::" in path and not os.path.exists(path):
         path, inner = path.rsplit("::", 1)
@@ -89,7 +90,8 @@ def _read_file(path: str) -> Part:
     data = decompressed(data, source)
     part = read_binary(data, source, inner)
     if part is None:
-        is_json = looks_like_json(data, source)
+        data = decoded(data).encode()
+        is_json = looks_like_json(data)
         part = read_json(data, source, inner) if is_json else read_delimited(data, source)
     if inner is not None and part.source == source and part.unit == "line":
         raise TableError(f"{source} is a single table, so it has no part '{inner}'.")
@@ -112,7 +114,7 @@ def _bytes(path: str) -> bytes:
         raise TableError(f"Cannot read '{path}': {getattr(error, 'strerror', error)}.") from error
 
 
-def _align(parts: list[Part]) -> None:
+def _align(parts: list[Sheet]) -> None:
     """Give each column the spelling of the first file that has it, and add a column `file`."""
     known: dict[str, None] = {}
     for part in parts:

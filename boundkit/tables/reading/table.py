@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from ...errors import TableError, unknown_name
 from . import cells
 from .column import Reading
-from .part import Part, listed
+from .sheet import Sheet, listed
 from .spelling import matching
 
 Labels = tuple[list[str], NDArray[np.int64]]
@@ -18,7 +18,7 @@ Labels = tuple[list[str], NDArray[np.int64]]
 class Table:
     """Named columns that remember the file and line of every row."""
 
-    def __init__(self, parts: Sequence[Part], *, decimal: str | None = None) -> None:
+    def __init__(self, parts: Sequence[Sheet], *, decimal: str | None = None) -> None:
         self._parts = parts
         self._decimal = decimal
         self._starts = np.cumsum([0, *map(len, parts)])

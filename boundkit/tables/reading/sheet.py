@@ -16,7 +16,7 @@ MAX_BYTES = 500_000_000
 
 
 @dataclass(eq=False)
-class Part:
+class Sheet:
     source: str
     columns: dict[str, Column]
     lines: NDArray[np.int64]  # where each row stands in the source
@@ -38,7 +38,7 @@ class Part:
         if column.marks or not column.is_ambiguous():
             return None
         shown = frozenset().union(*(other.marks for other in self.columns.values()))
-        has_commas = any("," in block.text for block in column.blocks)
+        has_commas = any("," in chunk.text for chunk in column.chunks)
         if shown == {"."}:
             return "."
         # Among comma-separated fields, "64,64" is more likely a list than a decimal.
