@@ -1,13 +1,12 @@
 """Users' files as text."""
 
-import math
+# chardet, because charset-normalizer reads short UTF-8 tables that hold − or ∞ as cp1252.
+import chardet
 
-from charset_normalizer import from_bytes
-
-# What Windows, spreadsheets and editors save. Latin-1 fits any bytes, so there is always a match.
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "latin_1"]
+# What Windows, spreadsheets and editors save.
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 
 
 def decoded(data: bytes) -> str:
-    # No threshold: columns of numbers and LaTeX look like noise in any encoding.
-    return str(from_bytes(data, cp_isolation=ENCODINGS, threshold=math.inf).best())
+    found = chardet.detect(data, include_encodings=ENCODINGS, max_bytes=len(data) + 1)
+    return data.decode(found["encoding"] or "utf-8-sig", errors="replace")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..errors import BoundkitError, ExperimentError, unknown_name
-from ..running.blocks import Block, Job, Measured
+from ..running.blocks import Job, Measured, TrialBlock
 from ..running.memory import require_memory
 from ..running.runner import Runner
 from ..statements.checks import Experiment
@@ -38,7 +38,7 @@ def measure(
     columns = len(experiment.parameters) + 1
     require_memory(BYTES_A_CELL * columns * trials, f"{job}, with {trials:,} trials,")
     blocks = [
-        Block(each.point, 0 if experiment.exact else round_, index, each.block_size)
+        TrialBlock(each.point, 0 if experiment.exact else round_, index, each.block_size)
         for each in allocations
         for index in range(each.blocks)
     ]

@@ -149,6 +149,3 @@ def _line(error: BaseException) -> str:
         return ""
     frame = [frame for frame in foreign if frame.filename == foreign[0].filename][-1]
     return f"\n  {Path(frame.filename).name}:{frame.lineno}  {frame.line}"
-
-
-Block = TrialBlock
