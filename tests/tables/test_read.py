@@ -289,7 +289,8 @@ def test_size_limit(read, monkeypatch, limit):
 
 def test_reading_imports_no_data_frame_library():
     script = (
-        "import sys; from boundkit.tables.reading.read import read_table; read_table('-').numbers('n');"
+        "import sys; from boundkit.tables.reading.read import read_table;"
+        "read_table('-').numbers('n');"
         "assert not {'pandas', 'polars', 'pyarrow'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script], input=CSV, text=True, check=True)
