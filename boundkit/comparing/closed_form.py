@@ -51,7 +51,7 @@ class ClosedForm:
 
 
 def provisos(guess: Threshold, formula: Rate, target: Rate, prover: Prover) -> list[Condition]:
-    """All that the guess might need, the least welcome first, and none that cannot hold."""
+    """Further assumptions that the guess might need, in the order in which to try dropping them."""
     written = sorted(exact(formula).atoms(sympy.log), key=sympy.default_sort_key)
     arguments = [*(log.args[0] for log in unsigned(written)), *guess.logarithms]
     texts = [
@@ -75,7 +75,7 @@ def _differences_kept_large(expr: Any) -> Iterator[str]:
 
 
 def plainest(form: ClosedForm, alternative: Rate, prover: Prover) -> ClosedForm:
-    """A proved form without idle provisos and terms, and as `alternative` if that is no larger."""
+    """The form without unneeded provisos and terms, and as `alternative` if that is no larger."""
     for proviso in form.provided:
         fewer = replace(form, provided=tuple(each for each in form.provided if each != proviso))
         form = fewer if _briefly(fewer.is_proved, prover) else form

@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import sympy
 
-from ..formulas.rate import Formula, rate
+from ..formulas.rate import RateLike, rate
 from ..replay import command_line
 from ..results import Verdict
 from .algebra import exact
 from .clock import DEFAULT_TIME_LIMIT, Clock, OutOfTimeError
 from .comparison import Comparison
-from .decide import Proved, Refuted, Undecided, decide, inhabit, provable
+from .decide import Proved, Refuted, Undecided, decide, feasible_domain, provable
 from .domain import Question, ask
 from .evidence import cases_of, curve_of
 from .inputs import Assumed, as_assumptions, read_conditions, reading_warnings
@@ -20,8 +20,8 @@ from .repairs import repair
 
 
 def compare(
-    left: Formula,
-    right: Formula,
+    left: RateLike,
+    right: RateLike,
     *,
     assume: Assumed = (),
     up_to_logs: bool = False,
@@ -34,6 +34,8 @@ def compare(
     inconclusive. Contradictory assumptions raise a `BoundkitError`.
 
     Args:
+        left: the rate that should be the smaller, as anything that `rate` reads.
+        right: the rate that should bound it.
         assume: conditions such as `"n >= 2*d"`, taken exactly; `≲`, `≳` and `≍` hide a constant.
         up_to_logs: allow any power of a logarithm besides C. Õ on the right implies it.
         macros: the text of a LaTeX preamble.
@@ -65,7 +67,7 @@ def compare(
 
 
 def _settle(blank: Comparison, clock: Clock) -> Comparison:
-    domain, point = inhabit(as_assumptions(blank.assume), clock)
+    domain, point = feasible_domain(as_assumptions(blank.assume), clock)
     if point is None:
         return replace(
             blank,

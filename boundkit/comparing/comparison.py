@@ -6,7 +6,7 @@ from ..display.blocks import Block, Fact, Grid, Section
 from ..formulas.echo import echo_conditions, echo_rate
 from ..formulas.rate import Condition, Rate
 from ..results import Result
-from .evidence import Case, Curve
+from .evidence import Case, DivergentCurve
 
 _MOST_CASES = 4
 _WIDEST_INEQUALITY = 80
@@ -28,7 +28,7 @@ class Comparison(Result):
     assume: tuple[Condition, ...]
     up_to_logs: bool
     cases: tuple[Case, ...] = ()
-    curve: Curve | None = None
+    curve: DivergentCurve | None = None
     repair: str | None = None
     holds_up_to_logs: bool = False
 

@@ -15,7 +15,7 @@ from .algebra import exact, tree_of
 
 
 @dataclass(frozen=True)
-class Contest:
+class CompetingTerms:
     entries: tuple[Rate, ...]
     least_wins: bool
 
@@ -27,7 +27,7 @@ class Contest:
         return pick(*map(exact, entries), evaluate=False)
 
 
-def contest_in(formula: Rate) -> Contest:
+def competing_terms(formula: Rate) -> CompetingTerms:
     """The outermost sum, minimum or maximum, also under a common factor or a root."""
     node = _outermost(tree_of(formula))
     if node is None:
@@ -35,7 +35,7 @@ def contest_in(formula: Rate) -> Contest:
     named = formula.terms() if node.operation == "add" else formula.branches()
     keeps_names = tuple(map(tree_of, named)) == node.arguments
     entries = named if keeps_names else tuple(map(Rate, node.arguments))
-    return Contest(entries, least_wins=node.operation == "min")
+    return CompetingTerms(entries, least_wins=node.operation == "min")
 
 
 def _outermost(tree: Node) -> Apply | None:

@@ -12,12 +12,12 @@ from ..errors import HypothesisError
 from .clock import Clock
 from .domain import Assumption, Domain, Question, ask
 from .proving.search import Closed
-from .proving.sign_cases import Setting, Undefined, Untranslated, settings
-from .refuting.curves import Point, Refuter, find_point
+from .proving.sign_cases import SignCase, Undefined, Untranslated, sign_cases
+from .refuting.curves import FeasiblePoint, Refuter, find_point
 
 
 @dataclass(frozen=True)
-class Part:
+class SignCaseProof:
     """The proof where `signs` hold; None if the sides are the same, or left ≤ 0 ≤ right."""
 
     signs: tuple[Assumption, ...]
@@ -26,7 +26,7 @@ class Part:
 
 @dataclass(frozen=True)
 class Proved:
-    parts: tuple[Part, ...]
+    parts: tuple[SignCaseProof, ...]
     undefined: tuple[Undefined, ...]
 
 
@@ -40,20 +40,20 @@ class Undecided:
     reason: str
 
 
-def decide(question: Question, point: Point, clock: Clock) -> Proved | Refuted | Undecided:
+def decide(question: Question, point: FeasiblePoint, clock: Clock) -> Proved | Refuted | Undecided:
     refuter = Refuter(question, point, clock)
     parts, undefined, reasons = [], [], []
-    for setting in settings(question, clock):
-        if isinstance(setting, Undefined):
-            undefined.append(setting)
-        elif isinstance(setting, Untranslated):
-            reasons.append(setting.reason)
-        elif (part := _prove(setting)) is not None:
+    for sign_case in sign_cases(question, clock):
+        if isinstance(sign_case, Undefined):
+            undefined.append(sign_case)
+        elif isinstance(sign_case, Untranslated):
+            reasons.append(sign_case.reason)
+        elif (part := _prove(sign_case)) is not None:
             parts.append(part)
-        elif not setting.positive:
-            where = " and ".join(sign.text for sign in setting.signs) or "the assumptions hold"
+        elif not sign_case.positive:
+            where = " and ".join(sign.text for sign in sign_case.signs) or "the assumptions hold"
             reasons.append(f"the right side is not positive where {where}")
-        elif (curve := refuter.from_prover(setting)) is not None:
+        elif (curve := refuter.from_prover(sign_case)) is not None:
             return Refuted(curve)
         else:
             reasons.append("one case has neither a certificate nor a curve")
@@ -68,24 +68,26 @@ def decide(question: Question, point: Point, clock: Clock) -> Proved | Refuted |
 def provable(question: Question, clock: Clock) -> bool:
     """Whether a proof is found. It may be empty, unless the domain is known to hold a point."""
     return all(
-        isinstance(setting, Undefined) or (isinstance(setting, Setting) and _prove(setting))
-        for setting in settings(question, clock)
+        isinstance(sign_case, Undefined) or (isinstance(sign_case, SignCase) and _prove(sign_case))
+        for sign_case in sign_cases(question, clock)
     )
 
 
-def _prove(setting: Setting) -> Part | None:
-    if setting.settled_by_signs or setting.question.left == setting.question.right:
-        return Part(setting.signs, None)
-    outcome = setting.attempt() if setting.positive else None
-    return Part(setting.signs, outcome) if isinstance(outcome, Closed) else None
+def _prove(sign_case: SignCase) -> SignCaseProof | None:
+    if sign_case.settled_by_signs or sign_case.question.left == sign_case.question.right:
+        return SignCaseProof(sign_case.signs, None)
+    outcome = sign_case.attempt() if sign_case.positive else None
+    return SignCaseProof(sign_case.signs, outcome) if isinstance(outcome, Closed) else None
 
 
 def is_empty(domain: Domain, clock: Clock) -> bool:
     """Whether the assumptions are shown to contradict each other."""
-    return next(settings(ask(sympy.S.One, sympy.S.One, domain), clock), None) is None
+    return next(sign_cases(ask(sympy.S.One, sympy.S.One, domain), clock), None) is None
 
 
-def inhabit(assumptions: Sequence[Assumption], clock: Clock) -> tuple[Domain, Point | None]:
+def feasible_domain(
+    assumptions: Sequence[Assumption], clock: Clock
+) -> tuple[Domain, FeasiblePoint | None]:
     """The domain and a point in it, if one is found. Contradictory assumptions are an error."""
     domain = Domain().given(assumptions)
     if not is_empty(domain, clock):

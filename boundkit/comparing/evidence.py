@@ -11,7 +11,7 @@ from typing import Any
 import sympy
 
 from .algebra import text
-from .decide import Part
+from .decide import SignCaseProof
 from .domain import Question
 from .proving.certificate import Certificate, Contradiction, Inequality
 from .refuting.leading import Along, T
@@ -42,7 +42,7 @@ class Case:
     steps: tuple[Step, ...]
 
 
-def cases_of(part: Part) -> Iterator[Case]:
+def cases_of(part: SignCaseProof) -> Iterator[Case]:
     signs = tuple(sign.text for sign in part.signs)
     if part.proof is None:
         yield Case(signs, ())
@@ -114,7 +114,7 @@ def _atom_text(atom: Any) -> str:
 
 
 @dataclass(frozen=True)
-class Curve:
+class DivergentCurve:
     """Every symbol in terms of one parameter, and how left/right grows with that."""
 
     parameter: str
@@ -125,7 +125,7 @@ class Curve:
         return ", ".join(f"{name} = {value}" for name, value in self.values.items())
 
 
-def curve_of(found: Mapping[Any, Any], question: Question) -> Curve:
+def curve_of(found: Mapping[Any, Any], question: Question) -> DivergentCurve:
     values = {symbol: found[symbol] for symbol in question.symbols}
     values |= {symbol: value.xreplace(found) for symbol, value in question.domain.solved.items()}
     name = next(name for name in _parameter_names() if name not in map(str, values))
@@ -133,7 +133,7 @@ def curve_of(found: Mapping[Any, Any], question: Question) -> Curve:
     left, right = map(Along(found), (question.left, question.right))
     ratio = text((left * right**-1).shape.xreplace(named)) if right.sign > 0 else None
     moving_first = sorted(values, key=lambda symbol: (values[symbol].is_number, str(symbol)))
-    return Curve(
+    return DivergentCurve(
         name, {str(s): text(_plainest(values[s]).xreplace(named)) for s in moving_first}, ratio
     )
 

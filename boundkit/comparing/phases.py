@@ -14,9 +14,9 @@ from ..formulas.reading.read import symbol_name
 from ..formulas.tree import Symbol
 from ..results import NOT_IN_JSON
 from .algebra import exact, isolate, symbols_of
-from .competing_terms import Contest
+from .competing_terms import CompetingTerms
 
-Over: TypeAlias = Sequence[str] | Mapping[str, tuple[float, float] | None]
+DiagramAxes: TypeAlias = Sequence[str] | Mapping[str, tuple[float, float] | None]
 
 OUTSIDE = -1  # the assumptions fail, or a part has no value
 _POINTS = 400
@@ -36,18 +36,22 @@ class Phases:
 
 
 def phases(
-    formula: Rate, contest: Contest, given: Sequence[Condition], over: Over, at: Mapping[str, Rate]
+    formula: Rate,
+    competing: CompetingTerms,
+    given: Sequence[Condition],
+    over: DiagramAxes,
+    at: Mapping[str, Rate],
 ) -> Phases | None:
-    """None if no diagram was asked for and none suggests itself."""
+    """The grid of winners; None if no axes were given and not exactly two symbols are free."""
     known = list(dict.fromkeys(name for each in (formula, *given) for name in each.symbols))
     at = {_known(name, known): value for name, value in at.items()}
-    needed = list(dict.fromkeys(name for entry in contest.entries for name in entry.symbols))
+    needed = list(dict.fromkeys(name for entry in competing.entries for name in entry.symbols))
     equations = [Condition(Rate(Symbol(name)), "==", value) for name, value in at.items()]
     equations += [condition for condition in given if condition.sign == "=="]
     fixed = [*at, *_completed({}, equations)]
     varied = over or [name for name in needed if name not in fixed]
     try:
-        return _grid(contest, given, _ranges(varied, known, at, given), at, equations)
+        return _grid(competing, given, _ranges(varied, known, at, given), at, equations)
     except BoundkitError:
         if over or at:
             raise
@@ -55,7 +59,7 @@ def phases(
 
 
 def _grid(
-    contest: Contest,
+    competing: CompetingTerms,
     given: Sequence[Condition],
     ranges: dict[str, tuple[float, float]],
     at: Mapping[str, Rate],
@@ -64,13 +68,13 @@ def _grid(
     x, y = (np.geomspace(*limits, _POINTS) for limits in ranges.values())
     values = _completed(dict(zip(ranges, np.meshgrid(x, y), strict=True)), equations)
     missing = dict.fromkeys(
-        n for entry in contest.entries for n in entry.symbols if n not in values
+        n for entry in competing.entries for n in entry.symbols if n not in values
     )
     if missing:
         raise BoundkitError(f"The phase diagram needs a value for {', '.join(missing)} (--set).")
     inside = np.ones((_POINTS, _POINTS), dtype=bool)
     with np.errstate(all="ignore"):
-        sizes = np.array([np.broadcast_to(e(**values), inside.shape) for e in contest.entries])
+        sizes = np.array([np.broadcast_to(e(**values), inside.shape) for e in competing.entries])
         for condition in given:
             loose = condition.hidden_constant and condition.sign == "=="
             if set(condition.symbols) <= set(values) and not loose:
@@ -78,13 +82,13 @@ def _grid(
                 if not inside.any():
                     raise BoundkitError(f"No point of the phase diagram meets {condition}.")
     inside &= ~np.isnan(sizes).any(axis=0)
-    winner = np.where(inside, (np.argmin if contest.least_wins else np.argmax)(sizes, 0), OUTSIDE)
+    winner = np.where(inside, (np.argmin if competing.least_wins else np.argmax)(sizes, 0), OUTSIDE)
     shares = np.bincount(winner[inside], minlength=len(sizes)) / max(inside.sum(), 1)
     return Phases(ranges, at, tuple(map(float, shares)), x, y, winner)
 
 
 def _ranges(
-    over: Over, known: Sequence[str], at: Mapping[str, Rate], given: Sequence[Condition]
+    over: DiagramAxes, known: Sequence[str], at: Mapping[str, Rate], given: Sequence[Condition]
 ) -> dict[str, tuple[float, float]]:
     asked = over if isinstance(over, Mapping) else dict.fromkeys(over)
     named = {_known(name, known): limits for name, limits in asked.items()}

@@ -9,24 +9,24 @@ from typing import Any
 from ..errors import BoundkitError, HypothesisError
 from ..formulas.rate import Condition
 from .clock import Clock, OutOfTimeError
-from .decide import inhabit, provable
+from .decide import feasible_domain, provable
 from .domain import Assumption, Domain, ask
 from .inputs import as_assumptions
-from .proving.sign_cases import settings
-from .refuting.curves import Point
+from .proving.sign_cases import sign_cases
+from .refuting.curves import FeasiblePoint
 
 
 @dataclass(frozen=True)
 class Prover:
     domain: Domain
-    point: Point
+    point: FeasiblePoint
     clock: Clock
     up_to_logs: bool = False
 
     @staticmethod
     def under(given: Sequence[Condition], clock: Clock, *, up_to_logs: bool = False) -> Prover:
         try:
-            domain, point = inhabit(as_assumptions(given), clock)
+            domain, point = feasible_domain(as_assumptions(given), clock)
         except OutOfTimeError:
             raise BoundkitError("The time limit passed while checking the assumptions.") from None
         if point is None:
@@ -42,7 +42,7 @@ class Prover:
 
     def sign_warnings(self, expr: Any) -> tuple[str, ...]:
         """Name what the assumptions leave open that makes part of the expression negative."""
-        first = next(settings(ask(expr, expr, self.domain), self.clock), None)
+        first = next(sign_cases(ask(expr, expr, self.domain), self.clock), None)
         if first is None or not first.signs:
             return ()
         listed = ", ".join(sign.text for sign in first.signs)

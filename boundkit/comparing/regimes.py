@@ -8,17 +8,17 @@ from typing import TYPE_CHECKING, Literal
 from ..display.blocks import Block, Fact, Section, Verbatim, number
 from ..errors import BoundkitError
 from ..formulas.echo import echo_conditions, echo_rate
-from ..formulas.rate import Condition, Formula, Rate, rate
+from ..formulas.rate import Condition, Rate, RateLike, rate
 from ..results import Output
 from .algebra import exact
 from .clock import DEFAULT_TIME_LIMIT, Clock, OutOfTimeError
-from .competing_terms import Contest, contest_in
+from .competing_terms import CompetingTerms, competing_terms
 from .decide import Proved, Refuted, decide
 from .domain import Assumption, ask
-from .evidence import Curve, curve_of
+from .evidence import DivergentCurve, curve_of
 from .inputs import Assumed, read_conditions, reading_warnings
 from .monomials import balance
-from .phases import Over, Phases, phases
+from .phases import DiagramAxes, Phases, phases
 from .prover import Prover
 
 if TYPE_CHECKING:
@@ -46,7 +46,7 @@ class Regime:
     term: Rate
     dominates: Literal["always", "somewhere", "never", "undecided"] = "undecided"
     conditions: tuple[str, ...] = ()
-    curve: Curve | None = None
+    curve: DivergentCurve | None = None
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
@@ -88,11 +88,11 @@ class Regimes(Output):
 
 
 def regimes(
-    formula: Formula,
+    formula: RateLike,
     *,
     assume: Assumed = (),
-    over: Over = (),
-    at: Mapping[str, Formula] | None = None,
+    over: DiagramAxes = (),
+    at: Mapping[str, RateLike] | None = None,
     up_to_logs: bool = False,
     macros: str | None = None,
     time_limit: float = DEFAULT_TIME_LIMIT,
@@ -100,34 +100,39 @@ def regimes(
     """Say where each part of the outermost sum, min or max dominates. `.plot(path)` draws it.
 
     The conditions hold up to constants and for all values that meet `assume`. The phase diagram
-    is one slice, with the constants as written. The other options are those of `compare`.
+    is one slice, with the constants as written.
 
     Args:
+        formula: the rate, as anything that `rate` reads.
+        assume: conditions such as `"n >= 2*d"`, taken exactly; `≲`, `≳` and `≍` hide a constant.
         over: the diagram's two symbols, as names or as `{name: (low, high)}`. It may be left out
             if only two symbols have no value.
         at: a number or a formula for each other symbol, for the diagram only.
+        up_to_logs: ignore log factors. Õ implies it.
+        macros: the text of a LaTeX preamble.
+        time_limit: seconds of processor time, after which what is unsettled stays so.
 
     >>> regimes("sqrt(d/n) + d/n").regimes[0].conditions
     ('n >~ d',)
     """
     clock = Clock(time_limit)
     whole, given = rate(formula, macros=macros), read_conditions(assume, macros)
-    contest = contest_in(whole)
+    competing = competing_terms(whole)
     prover = Prover.under(given, clock, up_to_logs=bool(up_to_logs) or whole.up_to_logs)
     values = {name: rate(value, macros=macros) for name, value in (at or {}).items()}
-    diagram = phases(whole, contest, given, over, values)
+    diagram = phases(whole, competing, given, over, values)
     warnings = reading_warnings([whole], given)
-    found = [Regime(entry) for entry in contest.entries]
+    found = [Regime(entry) for entry in competing.entries]
     try:
         warnings += prover.sign_warnings(exact(whole))
         for index in range(len(found)):
-            found[index] = _regime(contest, index, prover)
+            found[index] = _regime(competing, index, prover)
     except OutOfTimeError:
         warnings += ("The time limit passed before every part was settled.",)
     return Regimes(
         formula=whole,
         assume=given,
-        least_wins=contest.least_wins,
+        least_wins=competing.least_wins,
         regimes=tuple(found),
         diagram=diagram,
         warnings=warnings,
@@ -135,16 +140,19 @@ def regimes(
     )
 
 
-def _regime(contest: Contest, index: int, prover: Prover) -> Regime:
-    entry, others = contest.entries[index], contest.entries[:index] + contest.entries[index + 1 :]
+def _regime(competing: CompetingTerms, index: int, prover: Prover) -> Regime:
+    entry, others = (
+        competing.entries[index],
+        competing.entries[:index] + competing.entries[index + 1 :],
+    )
     needed = [
         condition
         for other in others
-        for condition in _conditions(*contest.as_small_and_big(entry, other), prover)
+        for condition in _conditions(*competing.as_small_and_big(entry, other), prover)
     ]
     if not needed:
         return Regime(entry, "always")
-    sides = contest.as_small_and_big(contest.best_of(others), exact(entry))
+    sides = competing.as_small_and_big(competing.best_of(others), exact(entry))
     never_wins = ask(*sides, prover.domain, up_to_logs=prover.up_to_logs)
     outcome = decide(never_wins, prover.point, prover.clock)
     if isinstance(outcome, Proved):

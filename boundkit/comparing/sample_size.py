@@ -9,7 +9,7 @@ import sympy
 
 from ..errors import BoundkitError, unknown_name
 from ..formulas.binding import bind
-from ..formulas.rate import Formula, Rate, rate
+from ..formulas.rate import Rate, RateLike, rate
 from ..formulas.reading.read import symbol_name
 from .algebra import exact, text
 from .clock import DEFAULT_TIME_LIMIT, Clock, OutOfTimeError
@@ -21,7 +21,7 @@ _DIGITS = 1000  # every whole number up to this many digits is covered by interv
 
 
 def sample_size(
-    formula: Formula, symbol: str, /, *, below: Formula, macros: str | None = None, **values: Any
+    formula: RateLike, symbol: str, /, *, below: RateLike, macros: str | None = None, **values: Any
 ) -> int:
     """The least whole value of `symbol` from which on the formula is at most `below`.
 
@@ -29,6 +29,10 @@ def sample_size(
     arithmetic, and on the formula's limit. A formula that never stays below raises an error.
 
     Args:
+        formula: the rate, as anything that `rate` reads.
+        symbol: the name of the symbol to solve for.
+        below: the target, as a number or a formula.
+        macros: the text of a LaTeX preamble.
         values: a number for each other symbol. Those that the formula does not use are ignored.
 
     >>> sample_size("d*log(n)/n", "n", below=0.01, d=10)

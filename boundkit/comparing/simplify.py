@@ -8,7 +8,7 @@ from ..display import blocks
 from ..display.blocks import Block, Fact
 from ..errors import FormulaError
 from ..formulas.echo import echo_conditions, echo_rate
-from ..formulas.rate import Condition, Formula, Rate, rate
+from ..formulas.rate import Condition, Rate, RateLike, rate
 from ..formulas.tree import Apply, Node, apply, is_a, product, walk
 from ..results import Result, Verdict
 from .algebra import exact, tree_of
@@ -34,7 +34,7 @@ class Simplification(Result):
 
 
 def simplify(
-    formula: Formula,
+    formula: RateLike,
     *,
     assume: Assumed = (),
     up_to_logs: bool = False,
@@ -43,8 +43,14 @@ def simplify(
 ) -> Simplification:
     """Drop every summand, and every branch of a min or max, whose loss costs only a constant.
 
-    Each step is proved in both directions. The options are those of `compare`; with `up_to_logs`,
-    or Õ, log factors go too.
+    Each step is proved in both directions.
+
+    Args:
+        formula: the rate, as anything that `rate` reads.
+        assume: conditions such as `"n >= 2*d"`, taken exactly; `≲`, `≳` and `≍` hide a constant.
+        up_to_logs: drop log factors too. Õ implies it.
+        macros: the text of a LaTeX preamble.
+        time_limit: seconds of processor time, after which what is unsettled stays so.
 
     >>> print(simplify("sqrt(d/n) + d/n", assume=["n >= d"]).rate)
     sqrt(d/n)

@@ -8,7 +8,7 @@ from typing import Any
 from ..display.blocks import Block, Fact, Verbatim
 from ..errors import BoundkitError, HypothesisError, unknown_name
 from ..formulas.echo import echo_conditions, echo_rate
-from ..formulas.rate import Condition, Formula, Rate, rate
+from ..formulas.rate import Condition, Rate, RateLike, rate
 from ..formulas.reading.read import symbol_name
 from ..results import Result, Verdict
 from .algebra import exact
@@ -65,23 +65,27 @@ class Solution(Result):
 
 
 def solve(
-    formula: Formula,
+    formula: RateLike,
     symbol: str = "n",
     *,
-    below: Formula = "epsilon",
+    below: RateLike = "epsilon",
     assume: Assumed = (),
-    at: Mapping[str, Formula] | None = None,
+    at: Mapping[str, RateLike] | None = None,
     macros: str | None = None,
     time_limit: float = DEFAULT_TIME_LIMIT,
 ) -> Solution:
     """A condition on `symbol`, in a paper's form, under which the formula is ≲ `below`.
 
-    The condition is sufficient, and is confirmed by `compare`. The other options are those of
-    `compare`.
+    The condition is sufficient, and is confirmed by `compare`.
 
     Args:
+        formula: the rate, as anything that `rate` reads.
+        symbol: the name of the symbol to solve for.
         below: the target, as a formula or a number.
+        assume: conditions such as `"n >= 2*d"`, taken exactly; `≲`, `≳` and `≍` hide a constant.
         at: a number for every other symbol, which adds `.least`, as `sample_size` gives it.
+        macros: the text of a LaTeX preamble.
+        time_limit: seconds of processor time, after which what is unsettled stays so.
 
     >>> print(solve("d*log(n)/n", "n").condition)
     n >~ d/epsilon*log(d/epsilon)
@@ -115,7 +119,7 @@ def solve(
     return replace(result if least is None else _with_least(result, least), seconds=clock.seconds)
 
 
-def _values(at: Mapping[str, Formula], rates: list[Rate], macros: str | None) -> dict[str, Rate]:
+def _values(at: Mapping[str, RateLike], rates: list[Rate], macros: str | None) -> dict[str, Rate]:
     known = list(dict.fromkeys(name for each in rates for name in each.symbols))
     for name in at:
         if symbol_name(name) not in known:

@@ -1,4 +1,4 @@
-"""Find the parts of a formula that a measurement can speak about: branches and summands."""
+"""Find the branches of a formula's outermost min or max, and the summands that can go."""
 
 from collections.abc import Iterator, Mapping
 

@@ -26,7 +26,8 @@ from .tree import CONSTANTS, Node, Symbol, operands, replace_symbols, symbols_of
 if TYPE_CHECKING:
     import sympy
 
-Formula: TypeAlias = "str | float | sympy.Basic | Rate"
+RateLike: TypeAlias = "str | float | sympy.Basic | Rate"
+Formula = RateLike
 
 _ORDERS = {None: "O", "upper": "O", "lower": "Omega", "two-sided": "Theta"}
 _LATEX = {"<": "<", "<=": r"\le", ">": ">", ">=": r"\ge", "==": "="}
@@ -81,7 +82,11 @@ class Rate:
         )
 
     def __call__(self, /, **values: Any) -> Any:
-        """The value: a float, or an array if any value used is one. Other values are ignored."""
+        """The value: a float, or an array if any value used is one.
+
+        Args:
+            values: a number or an array for each symbol. Arrays broadcast; other names are ignored.
+        """
         value = evaluate(self._expanded, bind(self.symbols, values, self))
         return np.array(value) if np.ndim(value) else float(value)
 
@@ -97,8 +102,12 @@ class Rate:
         """The same rate with its named sub-rates written out."""
         return replace(self, _tree=self._expanded, _named=())
 
-    def substitute(self, formulas: Mapping[str, Formula]) -> "Rate":
-        """Replace symbols or named sub-rates by formulas, all at once."""
+    def substitute(self, formulas: Mapping[str, RateLike]) -> "Rate":
+        """Replace symbols or named sub-rates by formulas, all at once.
+
+        Args:
+            formulas: for each name to replace, anything that `rate` reads.
+        """
         given = _read_named(formulas, None)
         trees = {name: part._tree for name, part in given.items()}
         named = {
@@ -119,7 +128,11 @@ class Rate:
         return tuple(map(self._part, extremum.arguments)) if extremum else ()
 
     def active_branch(self, /, **values: Any) -> np.ndarray:
-        """The index of the branch that attains the min or max; the first, in a tie."""
+        """The index of the branch that attains the min or max; the first, in a tie.
+
+        Args:
+            values: a number or an array for each symbol.
+        """
         extremum = parts.outermost_extremum(self._tree, dict(self._named))
         if extremum is None:
             raise FormulaError(f"{self} is not a minimum or a maximum, so it has no branches.")
@@ -195,7 +208,11 @@ class Condition:
         return tuple(dict.fromkeys(self.left.warnings + self.right.warnings))
 
     def holds(self, /, **values: Any) -> Any:
-        """A bool, or an array of them. A hidden constant counts as 1; NaN never holds."""
+        """A bool, or an array of them. A hidden constant counts as 1; NaN never holds.
+
+        Args:
+            values: a number or an array for each symbol of either side.
+        """
         left, right = self.left(**values), self.right(**values)
         if self.sign in ("<", ">"):
             verdict = (operator.lt if self.sign == "<" else operator.gt)(left, right)
@@ -220,7 +237,7 @@ class Condition:
 
 
 def rate(
-    formula: Formula, *, macros: str | None = None, where: Mapping[str, Formula] | None = None
+    formula: RateLike, *, macros: str | None = None, where: Mapping[str, RateLike] | None = None
 ) -> Rate:
     r"""Read a rate from plain text, Unicode, LaTeX, a number or a SymPy expression.
 
@@ -280,7 +297,7 @@ def _from_sympy(expression: Any) -> Rate:
     return Rate(tree, direction=link.direction if link else None, _link=link)
 
 
-def _read_named(formulas: Mapping[str, Formula], macros: str | None) -> dict[str, Rate]:
+def _read_named(formulas: Mapping[str, RateLike], macros: str | None) -> dict[str, Rate]:
     named = {symbol_name(str(name)): _read(formula, macros) for name, formula in formulas.items()}
     for name in named:
         if name in CONSTANTS:

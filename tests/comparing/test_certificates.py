@@ -6,7 +6,13 @@ import pytest
 
 import boundkit as bk
 from boundkit.comparing.proving import search
-from boundkit.comparing.proving.certificate import Contradiction, Fact, Inequality, Split, is_valid
+from boundkit.comparing.proving.certificate import (
+    Clause,
+    Contradiction,
+    Inequality,
+    Split,
+    is_valid,
+)
 from boundkit.comparing.proving.forms import Form
 
 
@@ -21,8 +27,8 @@ def weighted(*steps):
 # s ≤ max(a, b), a ≤ 0 and 2b ≤ 0, yet s > 0.
 DENIAL, A_SMALL, B_SMALL = inequality(True, s=1), inequality(a=-1), inequality(b=-2)
 A_WINS, B_WINS = inequality(a=1, s=-1), inequality(b=1, s=-1)
-CHOICE = Fact((A_WINS, B_WINS), "")
-FACTS = [CHOICE, *(Fact((each,), "") for each in (DENIAL, A_SMALL, B_SMALL))]
+CHOICE = Clause((A_WINS, B_WINS), "")
+FACTS = [CHOICE, *(Clause((each,), "") for each in (DENIAL, A_SMALL, B_SMALL))]
 FIRST = weighted((1, DENIAL), (1, A_WINS), (1, A_SMALL))
 SECOND = weighted((1, DENIAL), (1, B_WINS), ("1/2", B_SMALL))
 PROOF = Split(CHOICE, (FIRST, SECOND))
@@ -36,7 +42,7 @@ TAMPERED = {
     "a missing case": replace(PROOF, branches=(FIRST,)),
     "swapped cases": replace(PROOF, branches=(SECOND, FIRST)),
     "an option used without its split": FIRST,
-    "a split on an invented fact": Split(Fact((A_WINS,), ""), (FIRST,)),
+    "a split on an invented fact": Split(Clause((A_WINS,), ""), (FIRST,)),
     "a weight that is off by a hair": with_second(
         (1, DENIAL), (1, B_WINS), (Fraction(1, 2) + Fraction(1, 10**40), B_SMALL)
     ),
@@ -60,7 +66,7 @@ def test_the_checker_rejects(fault):
 
 def test_zero_at_least_zero_is_no_contradiction():
     up, down = inequality(a=1), inequality(a=-1)
-    assert not is_valid(weighted((1, up), (1, down)), [Fact((up,), ""), Fact((down,), "")])
+    assert not is_valid(weighted((1, up), (1, down)), [Clause((up,), ""), Clause((down,), "")])
 
 
 def test_a_fault_in_the_search_cannot_become_a_proof(monkeypatch):

@@ -25,6 +25,7 @@ LINKS = (
 # The constants of true comparisons this small stay far below exp(40). At the points searched, a
 # ratio that grows like any of POWERS of a logarithm goes far above it.
 LARGEST_LOG_RATIO = 40
+FEWEST_POINTS = 3  # inside the assumptions, for a proof to count as tested
 
 
 def formula(rng, leaves, depth):
@@ -87,19 +88,30 @@ def log_ratio(result, point):
     return mpmath.log(evaluate(result.left.expr, point) / evaluate(result.right.expr, point))
 
 
-def largest_log_ratio(result, points=100):
-    """Each symbol is a constant times powers of t and of log t, at t = exp(exp(200))."""
-    rng, found = random.Random(0), [-mpmath.inf]
+def sampled_log_ratios(result, points=100, draws=20_000):
+    """Each symbol is a constant times powers of t and of log t, at t = exp(exp(200)).
+
+    Sampling goes on past `points` draws until a few lie inside the assumptions.
+    """
+    rng, found = random.Random(0), []
     with mpmath.workdps(110):
         scales = (mpmath.ldexp(1, int(mpmath.exp(200))), mpmath.exp(200))
-        for _ in range(points):
+        for drawn in range(draws):
+            if drawn >= points and len(found) >= FEWEST_POINTS:
+                break
             point = {
-                name: mpmath.mpf(rng.choice((0.125, 0.25, 1, 4, 8)))
+                name: mpmath.mpf(rng.choice((0.125, 0.25, 1 / 3.5, 1, 3.5, 4, 8)))
                 * scales[0] ** rng.choice((-2, -1, 0, 0, 1, 1, 2, 3))
                 * scales[1] ** rng.choice((-1, 0, 0, 0, 1))
                 for name in NAMES
             }
             found += [log_ratio(result, point)] if is_inside(result, point) else []
+    return found
+
+
+def largest_log_ratio(result):
+    found = sampled_log_ratios(result)
+    assert len(found) >= FEWEST_POINTS, f"too few points inside the assumptions: {result.replay}"
     return max(found)
 
 
@@ -125,7 +137,7 @@ def judged(seed):
         assert "contradictory" in str(error)
         given = tuple(bk.rate(text).relation for text in assume)
         blank = replace(bk.compare("1", "1"), assume=given)
-        assert largest_log_ratio(blank) == -mpmath.inf, assume
+        assert not sampled_log_ratios(blank, draws=300), assume
         return "contradictory"
     if result.verdict == "proved":
         assert largest_log_ratio(result) < LARGEST_LOG_RATIO, result.replay
@@ -148,3 +160,8 @@ def test_every_verdict_agrees_with_the_numbers():
 def test_the_search_would_catch_a_false_proof(left, right):
     result = bk.compare(left, right, assume=["x >= 3", "y >= 3"])
     assert largest_log_ratio(result) > LARGEST_LOG_RATIO
+
+
+def test_a_proof_with_no_sampled_point_does_not_pass():
+    result = bk.compare("x", "1", assume=["100 <= x <= 101"])
+    assert sampled_log_ratios(result, draws=200) == []

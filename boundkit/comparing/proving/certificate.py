@@ -20,7 +20,7 @@ class Inequality:
 
 
 @dataclass(frozen=True)
-class Fact:
+class Clause:
     options: tuple[Inequality, ...]
     reason: str = field(compare=False)
 
@@ -36,21 +36,23 @@ class Contradiction:
 class Split:
     """One certificate for each option of a fact."""
 
-    fact: Fact
+    fact: Clause
     branches: tuple[Certificate, ...]
 
 
 Certificate = Contradiction | Split
 
 
-def is_valid(certificate: Certificate, facts: Iterable[Fact]) -> bool:
+def is_valid(certificate: Certificate, facts: Iterable[Clause]) -> bool:
     """Whether the certificate shows, in exact arithmetic, that the facts cannot all hold."""
     given = frozenset(facts)
     known = frozenset(fact.options[0] for fact in given if len(fact.options) == 1)
     return _closes(certificate, given, known)
 
 
-def _closes(certificate: Certificate, facts: frozenset[Fact], known: frozenset[Inequality]) -> bool:
+def _closes(
+    certificate: Certificate, facts: frozenset[Clause], known: frozenset[Inequality]
+) -> bool:
     if isinstance(certificate, Contradiction):
         return _adds_up(certificate, known)
     options = certificate.fact.options

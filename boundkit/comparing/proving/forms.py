@@ -12,7 +12,7 @@ from typing import Any
 
 import sympy
 
-from .certificate import Fact, Inequality
+from .certificate import Clause, Inequality
 
 Model = Mapping[Any, Fraction]  # a value for each atom's logarithm; zero where missing
 
@@ -78,7 +78,7 @@ def holds_at(inequality: Inequality, model: Model) -> bool:
     return value > 0 if inequality.strict else value >= 0
 
 
-def is_broken(fact: Fact, model: Model) -> bool:
+def is_broken(fact: Clause, model: Model) -> bool:
     return not any(holds_at(option, model) for option in fact.options)
 
 
@@ -100,10 +100,10 @@ def below(small: Form, big: Form) -> Inequality:
     return Inequality(big - small, strict=True)
 
 
-def either(reason: str, *options: Inequality) -> Fact:
-    return Fact(options, reason)
+def either(reason: str, *options: Inequality) -> Clause:
+    return Clause(options, reason)
 
 
-def up_to_constants(fact: Fact) -> Fact:
+def up_to_constants(fact: Clause) -> Clause:
     """What an exact fact says about orders of magnitude: a < 2b becomes a ≲ b."""
-    return Fact(tuple(Inequality(order_of(option.form)) for option in fact.options), fact.reason)
+    return Clause(tuple(Inequality(order_of(option.form)) for option in fact.options), fact.reason)

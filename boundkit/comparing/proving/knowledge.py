@@ -11,7 +11,7 @@ from typing import Any
 import sympy
 
 from ..clock import Clock
-from .certificate import Fact, Inequality
+from .certificate import Clause, Inequality
 from .forms import ONE, E, Form, Model, at_most, below, either, up_to_constants
 from .relations import Logarithm, Sum
 from .search import Closed, Open, search
@@ -25,12 +25,12 @@ _REFINEMENTS = 15  # rounds of tangents and secants for one question
 class Knowledge:
     def __init__(self, clock: Clock) -> None:
         self.clock = clock
-        self.exact: list[Fact] = []
-        self.orders: list[Fact] = []  # what `exact` says up to constants, and more
+        self.exact: list[Clause] = []
+        self.orders: list[Clause] = []  # what `exact` says up to constants, and more
         self.sums: list[Sum] = []
         self.logarithms: list[Logarithm] = []
         self.vanishing: set[Any] = set()  # atoms that may be zero
-        self._numeric: list[Fact] = [either("e > 1", below(ONE, E))]
+        self._numeric: list[Clause] = [either("e > 1", below(ONE, E))]
         self._constants: set[Any] = {sympy.E}
         self._answers: dict[Inequality, bool] = {}
         self._assumed: list[Form] = []
@@ -102,7 +102,7 @@ class Knowledge:
     def stays_above_one(self, form: Form) -> bool:
         return self.entails(at_most(E * _CLEARANCE, form))
 
-    def explore(self, *supposed: Fact) -> Closed | Open:
+    def explore(self, *supposed: Clause) -> Closed | Open:
         """Look for a point that meets the exact facts, together with the supposed ones."""
         atoms = self._atoms_behind([option.form for fact in supposed for option in fact.options])
         facts = [
@@ -117,7 +117,7 @@ class Knowledge:
         ]
         rounds = iter(range(_REFINEMENTS))
 
-        def refine(model: Model) -> list[Fact]:
+        def refine(model: Model) -> list[Clause]:
             point = {atom: value / model[sympy.E] for atom, value in model.items()}
             if next(rounds, None) is None or max(map(abs, point.values())) > _LARGEST:
                 return []

@@ -1,4 +1,4 @@
-"""How a logarithm's order of magnitude depends on its argument's: the second scale."""
+"""How a logarithm's order of magnitude depends on that of its argument."""
 
 import bisect
 import itertools
@@ -10,7 +10,7 @@ from typing import Any
 
 import sympy
 
-from .certificate import Fact, Inequality
+from .certificate import Clause, Inequality
 from .forms import (
     ONE,
     E,
@@ -35,7 +35,7 @@ MONOTONE = "log u ≲ 1 + log v when u is below a power of v"
 UNBOUNDED = "the logarithm of an unbounded quantity is unbounded"
 
 
-def growth_facts(logarithms: Sequence[Logarithm]) -> Iterator[Fact]:
+def growth_facts(logarithms: Sequence[Logarithm]) -> Iterator[Clause]:
     orders = [(order_of(each.argument), order_of(each.value)) for each in logarithms]
     for x, y in orders:
         yield either(SLOWER, at_most(y * ANY_POWER, x))
@@ -87,15 +87,15 @@ def _identify_excess(excess: Form, expr: Any, translate: Translator) -> None:
 
 
 class ExactRules:
-    """Rules whose premise needs a proof with constants. Each is tried once a point calls for it."""
+    """Rules whose premise needs a proof with constants. Each is tried when a model breaks it."""
 
     def __init__(self, translate: Translator, expressions: Sequence[Any]) -> None:
         self._knowledge = translate.knowledge
         self._tried: set[Any] = set()
-        self._learnt: list[Fact] = []
+        self._learnt: list[Clause] = []
         self._multiples = _likely_multiples(expressions)
 
-    def __call__(self, model: Model) -> list[Fact]:
+    def __call__(self, model: Model) -> list[Clause]:
         known = [fact for fact in self._learnt if is_broken(fact, model)]
         if known:
             return known
@@ -105,7 +105,7 @@ class ExactRules:
                 return [fact]
         return []
 
-    def _discoveries(self, model: Model) -> Iterator[Fact]:
+    def _discoveries(self, model: Model) -> Iterator[Clause]:
         def size(form: Form) -> Fraction:
             return value_at(order_of(form), model)
 
@@ -128,7 +128,7 @@ class ExactRules:
         self._tried.add(key)
         return new
 
-    def _absorbs(self, total: Sum, minor: Sequence[Form]) -> Iterator[Fact]:
+    def _absorbs(self, total: Sum, minor: Sequence[Form]) -> Iterator[Clause]:
         """From x ≤ a + x/2, x ≲ a: the term that is as large as x cannot make up the sum alone."""
         if self._knowledge.is_assumed(total.total):
             negligible = (either("suppose not", at_most(p + E * 12, total.total)) for p in minor)
@@ -136,13 +136,13 @@ class ExactRules:
                 options = (Inequality(order_of(part - total.total)) for part in minor)
                 yield either("the other terms fall short of the sum by a fixed share", *options)
 
-    def _vanishes_with(self, log: Logarithm, others: Sequence[Logarithm]) -> Iterator[Fact]:
+    def _vanishes_with(self, log: Logarithm, others: Sequence[Logarithm]) -> Iterator[Clause]:
         product = sum((other.argument for other in others), ONE)
         if self._knowledge.entails(at_most(log.argument, product * 1000)):
             options = (Inequality(order_of(other.value - log.value)) for other in others)
             yield either("log u ≲ log v + log w when u ≤ (v w)^1000", *options)
 
-    def _exponentiate(self, low: Logarithm, high: Logarithm) -> Iterator[Fact]:
+    def _exponentiate(self, low: Logarithm, high: Logarithm) -> Iterator[Clause]:
         def bounds(multiple: Fraction) -> bool:
             factor = self._knowledge.constant(sympy.Rational(multiple))
             return self._knowledge.entails(at_most(low.value, high.value + factor))

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from .certificate import Fact
+from .certificate import Clause
 from .forms import ONE, E, Form, Model, at_most, below, either, value_at
 
 _TOLERANCE = 5e-3  # a point this close to a relation is left alone
@@ -31,7 +31,7 @@ class Sum:
     def forms(self) -> tuple[Form, ...]:
         return self.total, *self.parts
 
-    def cuts(self, point: Model) -> Iterator[Fact]:
+    def cuts(self, point: Model) -> Iterator[Clause]:
         logs = [float(value_at(part - self.total, point)) for part in self.parts]
         sizes = [math.exp(log - max(logs)) for log in logs]
         surplus = max(logs) + math.log(sum(sizes))
@@ -62,7 +62,7 @@ class Logarithm:
     def forms(self) -> tuple[Form, ...]:
         return self.argument, self.value
 
-    def exact_facts(self, others: Sequence[Logarithm]) -> Iterator[Fact]:
+    def exact_facts(self, others: Sequence[Logarithm]) -> Iterator[Clause]:
         yield either("log x ≤ x - 1", at_most(self.value + E, self.argument))
         yield either("log e = 1", below(self.argument, E), at_most(ONE, self.value))
         for other in others:
@@ -73,7 +73,7 @@ class Logarithm:
                     at_most(low.value, high.value),
                 )
 
-    def cuts(self, point: Model) -> Iterator[Fact]:
+    def cuts(self, point: Model) -> Iterator[Clause]:
         # In logarithms the relation reads y = log x, and log is concave and increasing.
         x, y = float(value_at(self.argument, point)), float(value_at(self.value, point))
         wanted = max(math.log(x), _NEGLIGIBLE) if x > 0 else _NEGLIGIBLE

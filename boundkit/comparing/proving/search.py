@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from ..clock import Clock
-from .certificate import Certificate, Contradiction, Fact, Inequality, Split, is_valid
+from .certificate import Certificate, Clause, Contradiction, Inequality, Split, is_valid
 from .forms import Model, holds_at, is_broken
 from .simplex import Simplex
 
 # Given a point that meets every fact so far, more true facts, in the hope of excluding it.
-Refiner = Callable[[Model], Sequence[Fact]]
+Refiner = Callable[[Model], Sequence[Clause]]
 
 
 @dataclass(frozen=True)
@@ -17,7 +17,7 @@ class Closed:
     """The facts cannot all hold, and the checker has accepted the certificate."""
 
     certificate: Certificate
-    facts: tuple[Fact, ...]
+    facts: tuple[Clause, ...]
 
 
 @dataclass(frozen=True)
@@ -25,10 +25,10 @@ class Open:
     """A point that meets every fact."""
 
     model: Model
-    facts: tuple[Fact, ...]
+    facts: tuple[Clause, ...]
 
 
-def search(facts: Sequence[Fact], refine: Refiner, clock: Clock) -> Closed | Open:
+def search(facts: Sequence[Clause], refine: Refiner, clock: Clock) -> Closed | Open:
     """Decide whether the facts can all hold. Earlier facts are tried first."""
     state = _Search(facts, refine, clock)
     outcome = state.close(trail=[facts[0].options[0]] if facts and facts[0].options else [])
@@ -49,10 +49,10 @@ def steps_of(certificate: Certificate) -> Iterator[Inequality]:
 
 
 class _Search:
-    def __init__(self, facts: Sequence[Fact], refine: Refiner, clock: Clock) -> None:
-        self.facts: list[Fact] = []
+    def __init__(self, facts: Sequence[Clause], refine: Refiner, clock: Clock) -> None:
+        self.facts: list[Clause] = []
         self._unused: list[Inequality] = []
-        self._choices: list[Fact] = []
+        self._choices: list[Clause] = []
         self._refine = refine
         self._simplex = Simplex(clock)
         self._learn(facts)
@@ -73,7 +73,7 @@ class _Search:
                 return Open(model, tuple(self.facts))
             self._learn(more)
 
-    def _learn(self, facts: Sequence[Fact]) -> None:
+    def _learn(self, facts: Sequence[Clause]) -> None:
         self.facts += facts
         self._unused += [fact.options[0] for fact in facts if len(fact.options) == 1]
         self._choices += [fact for fact in facts if len(fact.options) != 1]
@@ -87,7 +87,7 @@ class _Search:
                 self._simplex.require(inequality)
         return len(self._unused) < len(unused)
 
-    def _split(self, fact: Fact, trail: list[Inequality]) -> Certificate | Open:
+    def _split(self, fact: Clause, trail: list[Inequality]) -> Certificate | Open:
         branches = []
         for option in fact.options:
             handle = self._simplex.require(option)
@@ -100,7 +100,7 @@ class _Search:
         return Split(fact, tuple(branches))
 
 
-def _most_relevant(broken: list[Fact], trail: list[Inequality]) -> Fact:
+def _most_relevant(broken: list[Clause], trail: list[Inequality]) -> Clause:
     """Prefer a fact that caps a quantity which the latest choices need to be large."""
     for inequality in reversed(trail):
         for fact in broken:

@@ -12,7 +12,7 @@ from ..algebra import has_exponential, text
 from ..clock import Clock
 from ..domain import Assumption, Question
 from .assuming import assume, bound_difference
-from .certificate import Fact
+from .certificate import Clause
 from .forms import ONE, Form, at_most, below, either, order_of
 from .knowledge import Knowledge
 from .log_rules import ExactRules, add_logarithms_of_products, describe_near_one, growth_facts
@@ -25,7 +25,7 @@ _MOST_SIGN_SPLITS = 12
 
 
 @dataclass(frozen=True)
-class Setting:
+class SignCase:
     """The part of a question where `signs` hold, and so every subexpression has a known sign."""
 
     question: Question
@@ -42,7 +42,7 @@ class Setting:
     def positive(self) -> bool:
         return self.left.sign > 0 and self.right.sign > 0
 
-    def attempt(self, *supposed: Fact) -> Closed | Open:
+    def attempt(self, *supposed: Clause) -> Closed | Open:
         """Suppose that left/right is unbounded, and look for a contradiction."""
         return search([*self._facts, *supposed], self._rules, self.translate.knowledge.clock)
 
@@ -51,7 +51,7 @@ class Setting:
         return ExactRules(self.translate, self.question.expressions)
 
     @cached_property
-    def _facts(self) -> list[Fact]:
+    def _facts(self) -> list[Clause]:
         knowledge = self.translate.knowledge
         assumptions = (*self.question.domain.assumptions, *self.signs)
         describe_near_one(self.translate)
@@ -61,7 +61,7 @@ class Setting:
             add_logarithms_of_products(self.translate)
         return [*self._denial(), *reversed(knowledge.orders), *growth_facts(knowledge.logarithms)]
 
-    def _denial(self) -> Iterator[Fact]:
+    def _denial(self) -> Iterator[Clause]:
         logs = Form.of(LOGS) if self.question.up_to_logs else ONE
         ratio = order_of(self.left.size - self.right.size)
         yield either("suppose that the ratio is unbounded", below(logs * LOG_POWER, ratio))
@@ -95,15 +95,15 @@ def written_logarithms(question: Question) -> list[sympy.log]:
     return sorted((log for log in found if not has_exponential(log)), key=sympy.default_sort_key)
 
 
-def settings(
+def sign_cases(
     question: Question, clock: Clock, signs: tuple[Assumption, ...] = ()
-) -> Iterator[Setting | Untranslated | Undefined]:
+) -> Iterator[SignCase | Untranslated | Undefined]:
     """Parts that cover the domain, positive signs first. Parts shown to be empty are left out."""
     translate = Translator(Knowledge(clock))
     try:
         if not _assume(question, signs, translate):
             return
-        yield Setting(question, signs, translate, *map(translate, (question.left, question.right)))
+        yield SignCase(question, signs, translate, *map(translate, (question.left, question.right)))
     except UndefinedError:
         yield Undefined(signs)
     except UnsupportedError as error:
@@ -116,7 +116,7 @@ def settings(
             yield Untranslated(signs, f"the sign of {text(first - second)} could not be settled")
             return
         for sign in (less, at_least) if first.is_number else (at_least, less):
-            yield from settings(question, clock, (*signs, sign))
+            yield from sign_cases(question, clock, (*signs, sign))
 
 
 def _assume(question: Question, signs: tuple[Assumption, ...], translate: Translator) -> bool:

@@ -1,4 +1,4 @@
-"""The constants of a curve. Its shape settles orders of magnitude, and n ≥ 2d is left to these."""
+"""Choose a curve's constant factors so that it meets exact assumptions such as n ≥ 2d."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ _Constants = tuple[Fraction, ...]
 
 
 @dataclass(frozen=True)
-class Family:
+class CurveFamily:
     """Curves that differ by a constant factor in front of each shape."""
 
     shapes: Mapping[Any, Any]
@@ -39,7 +39,7 @@ class Family:
 
 
 def fit(
-    family: Family,
+    family: CurveFamily,
     requirements: Sequence[Requirement],
     start: Mapping[Any, Fraction],
     clock: Clock,
@@ -65,13 +65,15 @@ def fit(
     seen: set[_Constants] = set()
     candidates = [tuple(start.get(symbol, Fraction(1)) for symbol in family.shapes)]
     for _ in range(steps):
-        for constants in sorted(set(candidates) - seen, key=lambda each: (_ugliness(each), each)):
+        for constants in sorted(
+            set(candidates) - seen, key=lambda each: (_description_length(each), each)
+        ):
             seen.add(constants)
             found = misses(constants)
             if not found:
                 return family.curve(constants)
             if not any(miss.hopeless for _, miss in found):
-                heapq.heappush(queue, (len(found), _ugliness(constants), constants))
+                heapq.heappush(queue, (len(found), _description_length(constants), constants))
         if not queue:
             return None
         best = heapq.heappop(queue)[2]
@@ -97,5 +99,5 @@ def _neighbours(constants: _Constants, places: Sequence[int], miss: Miss) -> Ite
         yield (*constants[:place], constants[place] * factor**direction, *constants[place + 1 :])
 
 
-def _ugliness(constants: _Constants) -> float:
+def _description_length(constants: _Constants) -> float:
     return sum(math.log(each.numerator) + 1.1 * math.log(each.denominator) for each in constants)

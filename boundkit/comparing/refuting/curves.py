@@ -14,11 +14,11 @@ import sympy
 from ..algebra import exponentials, has_exponential, symbols_of
 from ..clock import Clock
 from ..domain import Domain, Question, ask
-from ..proving.certificate import Fact
+from ..proving.certificate import Clause
 from ..proving.forms import ONE, Form, at_most, either, is_broken, order_of, value_at
 from ..proving.search import Open
-from ..proving.sign_cases import Setting, settings
-from .constants import Family, fit
+from ..proving.sign_cases import SignCase, sign_cases
+from .constants import CurveFamily, fit
 from .leading import Along, T
 from .requirements import Requirement, diverges, inside, positive
 from .shapes import families
@@ -27,15 +27,15 @@ _GUESSES = 400
 
 
 @dataclass(frozen=True)
-class Point:
+class FeasiblePoint:
     """Values that meet the assumptions, which shows that they are not contradictory."""
 
     values: Mapping[Any, Fraction]
     any_constant: bool  # the hidden constants could not all be 1
 
 
-def find_point(domain: Domain, clock: Clock, *, steps: int = 40) -> Point | None:
-    family = Family(dict.fromkeys(domain.symbols, sympy.S.One))
+def find_point(domain: Domain, clock: Clock, *, steps: int = 40) -> FeasiblePoint | None:
+    family = CurveFamily(dict.fromkeys(domain.symbols, sympy.S.One))
     hidden = any(assumption.hidden for assumption in domain.assumptions)
     for any_constant in (False, True) if hidden else (False,):
         requirements = [inside(each, any_constant=any_constant) for each in domain.assumptions]
@@ -43,7 +43,9 @@ def find_point(domain: Domain, clock: Clock, *, steps: int = 40) -> Point | None
             found = fit(family, requirements, start, clock, steps=steps)
             if found is not None:
                 plain = _rounded(found, requirements) if start else found
-                return Point({s: Fraction(v.p, v.q) for s, v in plain.items()}, any_constant)
+                return FeasiblePoint(
+                    {s: Fraction(v.p, v.q) for s, v in plain.items()}, any_constant
+                )
     return None
 
 
@@ -62,8 +64,8 @@ def _rounded(values: dict[Any, Any], requirements: Sequence[Requirement]) -> dic
 
 def _relaxed_points(domain: Domain, clock: Clock) -> Iterator[dict[Any, Fraction]]:
     """Points that nearly meet the assumptions, from the prover's own linear programs."""
-    for setting in settings(ask(sympy.S.One, sympy.S.One, domain), clock):
-        found = setting.translate.knowledge.explore() if isinstance(setting, Setting) else None
+    for sign_case in sign_cases(ask(sympy.S.One, sympy.S.One, domain), clock):
+        found = sign_case.translate.knowledge.explore() if isinstance(sign_case, SignCase) else None
         if isinstance(found, Open):
             logs = {s: found.model.get(s, 0) / found.model[sympy.E] for s in domain.symbols}
             if all(abs(log) < 500 for log in logs.values()):
@@ -71,14 +73,14 @@ def _relaxed_points(domain: Domain, clock: Clock) -> Iterator[dict[Any, Fraction
 
 
 class Refuter:
-    def __init__(self, question: Question, point: Point, clock: Clock) -> None:
+    def __init__(self, question: Question, point: FeasiblePoint, clock: Clock) -> None:
         self._question, self._point, self._clock = question, point, clock
         self._inside = [
             inside(assumption, any_constant=point.any_constant)
             for assumption in question.domain.assumptions
         ]
 
-    def from_prover(self, setting: Setting) -> dict[Any, Any] | None:
+    def from_prover(self, sign_case: SignCase) -> dict[Any, Any] | None:
         """A curve through the case that the prover could not close."""
         goal = diverges(self._question, by_sign=False)
         if any(map(has_exponential, self._question.expressions)):
@@ -87,8 +89,8 @@ class Refuter:
             for family in itertools.islice(self._simple_families(), 1, count + 1):
                 if (curve := self._fit(family, goal, steps=1)) is not None:
                     return curve
-        for point in _open_points(setting):
-            for family in families(setting, point):
+        for point in _open_points(sign_case):
+            for family in families(sign_case, point):
                 if (curve := self._fit(family, goal, steps=30)) is not None:
                     return curve
         return None
@@ -101,16 +103,16 @@ class Refuter:
                 return curve
         return None
 
-    def _simple_families(self) -> Iterator[Family]:
+    def _simple_families(self) -> Iterator[CurveFamily]:
         symbols = self._question.symbols
         still = dict.fromkeys(symbols, sympy.S.One)
         for count in range(len(symbols) + 1):
             motions = (T, 1 / T, T**2, T**-2, sympy.log(T)) if count > 1 else (T, 1 / T)
             for moving in itertools.combinations(symbols, count):
                 for shapes in itertools.product(motions, repeat=count):
-                    yield Family(still | dict(zip(moving, shapes, strict=True)))
+                    yield CurveFamily(still | dict(zip(moving, shapes, strict=True)))
 
-    def _fit(self, family: Family, goal: Requirement, *, steps: int) -> dict[Any, Any] | None:
+    def _fit(self, family: CurveFamily, goal: Requirement, *, steps: int) -> dict[Any, Any] | None:
         requirements = [*map(positive, family.derived), *self._inside, goal]
         start = {s: v for s, v in self._point.values.items() if family.shapes.get(s) == 1}
         curve = fit(family, requirements, start, self._clock, steps=steps)
@@ -129,41 +131,41 @@ class Refuter:
         )
 
 
-def _open_points(setting: Setting) -> Iterator[Open]:
+def _open_points(sign_case: SignCase) -> Iterator[Open]:
     """Several points that the prover cannot exclude, those that make plain curves first."""
-    logs = setting.translate.knowledge.logarithms
+    logs = sign_case.translate.knowledge.logarithms
     values = [order_of(each.value) for each in logs]
     clear_of_one = [
-        _wish(at_most(ONE, y))
+        _preference(at_most(ONE, y))
         for y, each in zip(values, logs, strict=True)
         if not (each.exponential or (each.expr - 1).is_positive)
     ]
-    bounded = [_wish(at_most(y, ONE)) for y in values]
+    bounded = [_preference(at_most(y, ONE)) for y in values]
     alike = [
-        either("a wish", at_most(a, b), at_most(b, ONE))
+        either("a preference", at_most(a, b), at_most(b, ONE))
         for a, b in itertools.permutations(values, 2)
     ]
-    found = _granting(setting, [*([w] for w in (*clear_of_one, *bounded)), alike])
+    found = _open_points_preferring(sign_case, [*([w] for w in (*clear_of_one, *bounded)), alike])
     yield from found[-1:]
     yield from found[:1] if len(found) > 1 else []
-    for symbol, direction in itertools.product(setting.question.symbols, (1, -1)):
-        wish = _wish(at_most(Form.of(symbol) * direction, ONE))
+    for symbol, direction in itertools.product(sign_case.question.symbols, (1, -1)):
+        preference = _preference(at_most(Form.of(symbol) * direction, ONE))
         if value_at(Form.of(symbol), found[-1].model) * direction > 0:
-            yield from _granting(setting, [[wish]])[1:]
+            yield from _open_points_preferring(sign_case, [[preference]])[1:]
 
 
-def _wish(inequality: Any) -> Fact:
-    return either("a wish", inequality)
+def _preference(inequality: Any) -> Clause:
+    return either("a preference", inequality)
 
 
-def _granting(setting: Setting, wishes: list[list[Fact]]) -> list[Open]:
-    """The open points met while granting each wish in turn, where that is possible."""
-    granted: list[Fact] = []
+def _open_points_preferring(sign_case: SignCase, preferences: list[list[Clause]]) -> list[Open]:
+    """Models of the open case, as each preference is added in turn if it can be met."""
+    granted: list[Clause] = []
     found: list[Open] = []
-    for wish in ([], *wishes):
-        if found and not any(is_broken(fact, found[-1].model) for fact in wish):
-            granted += wish
-        elif isinstance(outcome := setting.attempt(*granted, *wish), Open):
-            granted += wish
+    for preference in ([], *preferences):
+        if found and not any(is_broken(fact, found[-1].model) for fact in preference):
+            granted += preference
+        elif isinstance(outcome := sign_case.attempt(*granted, *preference), Open):
+            granted += preference
             found.append(outcome)
     return found

@@ -18,27 +18,27 @@ from ..proving.certificate import Contradiction, Inequality
 from ..proving.forms import ONE, Form, Model, at_most, below, holds_at, monomial, order_of, value_at
 from ..proving.log_rules import MONOTONE, SLOWER, UNBOUNDED
 from ..proving.search import Open
-from ..proving.sign_cases import Setting
+from ..proving.sign_cases import SignCase
 from ..proving.simplex import Simplex
-from .constants import Family
+from .constants import CurveFamily
 from .leading import T
 
 _Group = list[tuple[Form, Form]]  # the orders of each logarithm's argument and value
 
 
-def families(setting: Setting, point: Open) -> Iterator[Family]:
+def families(sign_case: SignCase, point: Open) -> Iterator[CurveFamily]:
     """The plainest shape first, then one that keeps clear of as many boundaries as it can."""
-    knowledge, symbols = setting.translate.knowledge, setting.question.symbols
+    knowledge, symbols = sign_case.translate.knowledge, sign_case.question.symbols
     logs = [(order_of(each.argument), order_of(each.value)) for each in knowledge.logarithms]
     sizes = sorted({value_at(y, point.model) for _, y in logs}, reverse=True)
     groups = [[log for log in logs if value_at(log[1], point.model) == s] for s in sizes if s > 0]
     rows = [*_rows_of_case(point), *_rows_of_groups(groups)]
     rows += [at_most(x, ONE) for x, y in logs if value_at(y, point.model) <= 0]
     rows += [at_most(y, ONE) for _, y in logs if value_at(y, point.model) <= 0]
-    for roomy in (False, True):
-        levels = _levels(rows, groups, symbols, knowledge.clock, roomy=roomy)
+    for interior in (False, True):
+        levels = _levels(rows, groups, symbols, knowledge.clock, interior=interior)
         if levels is not None:
-            yield _family(setting, levels, _scales(levels, groups, symbols))
+            yield _family(sign_case, levels, _scales(levels, groups, symbols))
 
 
 def _rows_of_case(point: Open) -> Iterator[Inequality]:
@@ -56,7 +56,12 @@ def _rows_of_groups(groups: Sequence[_Group]) -> Iterator[Inequality]:
 
 
 def _levels(
-    rows: list[Inequality], groups: list[_Group], symbols: list[Any], clock: Clock, *, roomy: bool
+    rows: list[Inequality],
+    groups: list[_Group],
+    symbols: list[Any],
+    clock: Clock,
+    *,
+    interior: bool,
 ) -> list[Model] | None:
     """Exponents on each scale, largest first. A row that holds strictly on one is done with."""
     levels: list[Model] = []
@@ -65,10 +70,12 @@ def _levels(
         for offset, group in enumerate(groups[level:]):
             for x, y in group:
                 needed += [*_equal(y, ONE), *(_equal(x, ONE) if offset else [below(ONE, x)])]
-        wishes = [[Inequality(row.form, strict=True)] for row in rows if row.strict or roomy]
-        wishes += [_equal(Form.of(symbol), ONE) for symbol in symbols]
-        wishes += [[at_most(ONE, Form.of(symbol))] for symbol in symbols]
-        model = _solve(needed, wishes, clock)
+        preferences = [
+            [Inequality(row.form, strict=True)] for row in rows if row.strict or interior
+        ]
+        preferences += [_equal(Form.of(symbol), ONE) for symbol in symbols]
+        preferences += [[at_most(ONE, Form.of(symbol))] for symbol in symbols]
+        model = _solve(needed, preferences, clock)
         if model is None:
             return None
         levels.append(_in_whole_numbers(model, symbols))
@@ -76,15 +83,17 @@ def _levels(
     return None if any(row.strict for row in rows) else levels
 
 
-def _solve(needed: list[Inequality], wishes: list[list[Inequality]], clock: Clock) -> Model | None:
-    """Meet what is needed, and then each wish in turn where that is possible."""
+def _solve(
+    needed: list[Inequality], preferences: list[list[Inequality]], clock: Clock
+) -> Model | None:
+    """Meet what is needed, and then each preference in turn where that is possible."""
     simplex = Simplex(clock)
     for inequality in needed:
         simplex.require(inequality)
     if isinstance(simplex.solve(), Contradiction):
         return None
-    for wish in wishes:
-        handles = [simplex.require(inequality) for inequality in wish]
+    for preference in preferences:
+        handles = [simplex.require(inequality) for inequality in preference]
         if isinstance(simplex.solve(), Contradiction):
             for handle in handles:
                 simplex.release(handle)
@@ -128,11 +137,13 @@ def _tidy(expr: Any) -> Any:
     return sympy.powdenest(sympy.expand_log(expr, force=True), force=True)
 
 
-def _family(setting: Setting, levels: list[Model], scales: list[Any]) -> Family:
+def _family(sign_case: SignCase, levels: list[Model], scales: list[Any]) -> CurveFamily:
     """Where u - 1 tends to zero, u = 1 + gap is solved for one of its symbols."""
-    shapes = {s: _size(Form.of(s), levels, scales) for s in setting.question.symbols}
+    shapes = {s: _size(Form.of(s), levels, scales) for s in sign_case.question.symbols}
     derived: dict[Any, Any] = {}
-    for ratio, excess in sorted(setting.translate.excesses.items(), key=lambda pair: len(pair[0])):
+    for ratio, excess in sorted(
+        sign_case.translate.excesses.items(), key=lambda pair: len(pair[0])
+    ):
         exponents = [value_at(order_of(excess), level) for level in levels]
         expr = monomial(ratio).xreplace(derived)
         if exponents >= [Fraction(0)] * len(levels) or sympy.expand_mul(expr - 1).is_positive:
@@ -143,7 +154,7 @@ def _family(setting: Setting, levels: list[Model], scales: list[Any]) -> Family:
             shapes[gap] = _size(order_of(excess), levels, scales)
             derived = {s: v.xreplace({symbol: value}) for s, v in derived.items()} | {symbol: value}
             break
-    return Family(shapes, derived)
+    return CurveFamily(shapes, derived)
 
 
 def _approaches(expr: Any, gap: Any) -> Iterator[tuple[Any, Any]]:

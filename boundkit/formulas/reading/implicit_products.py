@@ -11,15 +11,15 @@ from .lexemes import Gap, Queue
 from .subtrees import Head, Piece, combined, multiplied
 from .tokens import Token
 
-Item = Piece | Head | Token
+_RunEntry = Piece | Head | Token
 _LOGARITHMS = ("log", "ln", "lg")
 
 
-def read_run(items: Iterable[Item]) -> Piece:
+def read_run(items: Iterable[_RunEntry]) -> Piece:
     return _Run(items).product()
 
 
-class _Run(Queue[Item]):
+class _Run(Queue[_RunEntry]):
     def product(self) -> Piece:
         """`a*b/c/d*f` is one fraction and a factor, as it would be set."""
         done: list[Piece] = []
@@ -125,7 +125,7 @@ class _Run(Queue[Item]):
         return below
 
 
-def _is_token(item: Item | None, kind: str) -> bool:
+def _is_token(item: _RunEntry | None, kind: str) -> bool:
     return isinstance(item, Token) and item.type == kind
 
 
