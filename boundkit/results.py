@@ -5,13 +5,14 @@ from __future__ import annotations
 import dataclasses
 import math
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, StrEnum
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
 from .display.blocks import Block, Fact, Verbatim
 from .display.terminal import render_blocks
+from .version import core_versions
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -76,8 +77,12 @@ class Output:
         """Plain data, as `--json` prints it."""
         return _fields_as_data(self)
 
+    def text(self, *, verbose: bool = True) -> str:
+        """As the terminal shows it. Without `verbose`, its details are left out."""
+        return render_blocks(self.details(), verbose=verbose)
+
     def __repr__(self) -> str:
-        return render_blocks(self.details())
+        return self.text()
 
     def _repr_html_(self) -> str:
         from .display import notebook
@@ -102,6 +107,7 @@ class Result(Output):
         leans_on: Reconstructed assumptions that the verdict depends on.
         replay: A command or call that gives the same result again.
         seconds: The time that it took.
+        versions: The versions of Python and of the libraries that the replay depends on.
     """
 
     verdict: Verdict
@@ -116,6 +122,11 @@ class Result(Output):
     leans_on: tuple[str, ...] = ()
     replay: str = ""
     seconds: float | None = None
+    versions: Mapping[str, str] = field(default_factory=core_versions)
+
+    def preface(self) -> list[Block]:
+        """What must be read before the verdict, such as a doubt about a formula's reading."""
+        return []
 
     def headline(self) -> str:
         """The id, the verdict and its reason."""
@@ -142,8 +153,9 @@ class Result(Output):
         blocks += [Fact("Leans on", item) for item in self.leans_on]
         return blocks + ([Verbatim("Replay", self.replay)] if self.replay else [])
 
-    def __repr__(self) -> str:
-        return render_blocks(self.details(), self.headline())
+    def text(self, *, verbose: bool = True) -> str:
+        preface, headline = self.preface(), self.headline()
+        return render_blocks(self.details(), headline, preface=preface, verbose=verbose)
 
     def _repr_html_(self) -> str:
         from .display import notebook

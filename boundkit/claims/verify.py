@@ -12,10 +12,13 @@ from ..formulas.keywords import parameter_name
 from ..formulas.rate import rate
 from ..formulas.reading.read import symbol_name
 from ..results import Result, Verdict, worst
+from ..running import journal
+from ..running.libraries import versions_behind
 from ..running.runner import Runner
-from ..statements.checks import Check, Derivation, Experiment, Search, annotation_of
+from ..statements.checks import Check, Derivation, Experiment, LemmaCheck, Search, annotation_of
 from ..statements.declaration import Declaration
 from ..statements.overrides import overridden
+from ..version import core_versions
 from .request import Request
 from .result import ClaimResult, Evidence
 
@@ -28,10 +31,15 @@ def verify(claim: Declaration, request: Request, runner: Runner) -> ClaimResult:
 
 
 def run_check(claim_id: str, check: Check, request: Request, runner: Runner) -> Result:
-    started = time.perf_counter()
-    with threadpool_limits(1):  # as on a worker, so that the numbers are the same
-        result = _result_of(claim_id, check, request, runner)
-    return replace(result, id=check.name, seconds=time.perf_counter() - started)
+    def timed() -> Result:
+        started = time.perf_counter()
+        with threadpool_limits(1):  # as on a worker, so that the numbers are the same
+            result = _result_of(claim_id, check, request, runner)
+        versions = versions_behind(getattr(check, "function", getattr(check, "sides", None)))
+        seconds = time.perf_counter() - started
+        return replace(result, id=check.name, seconds=seconds, versions=versions)
+
+    return journal.step(f"The check '{check.name}' of {claim_id}", timed)
 
 
 def _result_of(claim_id: str, check: Check, request: Request, runner: Runner) -> Result:
@@ -45,6 +53,10 @@ def _result_of(claim_id: str, check: Check, request: Request, runner: Runner) ->
         from .searches import run_search
 
         return run_search(claim_id, check, request)
+    if isinstance(check, LemmaCheck):
+        from .lemmas import run_lemma
+
+        return run_lemma(claim_id, check, request)
     assert isinstance(check, Derivation)
     return _check_derivation(check)
 
@@ -96,6 +108,7 @@ def combine(
         parts=tuple(parts),
         beside=tuple(beside),
         replay=request.replay(claim),
+        versions=core_versions() | {k: v for r in results.values() for k, v in r.versions.items()},
         seconds=sum(result.seconds or 0.0 for result in results.values()),
     )
 

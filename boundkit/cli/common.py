@@ -37,7 +37,28 @@ def _macros_text(context: click.Context, option: click.Parameter, file: Any) -> 
     return None if file is None else file.read()
 
 
-json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+def _note_verbose(context: click.Context, option: click.Parameter, verbose: bool) -> None:
+    context.meta["verbose"] = verbose
+
+
+def is_verbose() -> bool:
+    return click.get_current_context().meta.get("verbose", False)
+
+
+def json_option(command: Any) -> Any:
+    """The two other forms of output: `--json`, and `--verbose`."""
+    verbose = click.option(
+        "--verbose",
+        "-v",
+        is_flag=True,
+        expose_value=False,
+        callback=_note_verbose,
+        help="Print all the evidence.",
+    )
+    as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+    return as_json(verbose(command))
+
+
 plot_option = click.option(
     "--plot", metavar="FILE", callback=_plot_destination, help="Write a plot (.png, .svg or .pdf)."
 )
@@ -84,7 +105,7 @@ def finish(output: Output, *, as_json: bool, plot: str | None = None) -> NoRetur
             output.plot(plot)  # first, so that a failure leaves one JSON object, not two
         print_json(output.to_dict())
     else:
-        click.echo(str(output))
+        click.echo(output.text(verbose=is_verbose()))
         if plot is not None:
             output.plot(plot)
             click.echo(f"Plot: {plot}")

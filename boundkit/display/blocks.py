@@ -46,7 +46,23 @@ class Section:
     blocks: Sequence["Block"]
 
 
-Block = Fact | Formula | Verbatim | Grid | Section
+@dataclass(frozen=True)
+class Detail:
+    """Blocks that a command prints only with `--verbose`. Other views always show them."""
+
+    blocks: Sequence["Block"]
+
+
+Block = Fact | Formula | Verbatim | Grid | Section | Detail
+
+
+def flattened(blocks: Sequence[Block]) -> list[Block]:
+    """The same blocks, with each `Detail` replaced by what it holds."""
+    return [
+        inner
+        for block in blocks
+        for inner in (flattened(block.blocks) if isinstance(block, Detail) else [block])
+    ]
 
 
 def number(value: float, digits: int = 3) -> str:

@@ -8,6 +8,6 @@ from .html import picture, templates
 
 
 def render_blocks(blocks: Sequence[Block], *, heading: Any = None, figure: Any = None) -> str:
-    """A cell's HTML. A `heading` has an `id`, a `verdict`, a `summary` and `vacuous`."""
+    """A cell's HTML. The `heading` is a result, whose preface and verdict go on top."""
     template = templates().get_template("cell.jinja")
     return template.render(blocks=blocks, result=heading, plot=picture(figure))

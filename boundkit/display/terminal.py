@@ -4,7 +4,7 @@ import re
 import textwrap
 from collections.abc import Sequence
 
-from .blocks import Block, Fact, Grid, Section, Verbatim
+from .blocks import Block, Detail, Fact, Grid, Section, Verbatim
 
 WIDTH = 100
 INDENT = "  "
@@ -12,8 +12,18 @@ INDENT = "  "
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
-def render_blocks(blocks: Sequence[Block], headline: str = "") -> str:
-    return _join([*_wrap(headline, ""), "", *_lines(blocks, "")])
+def render_blocks(
+    blocks: Sequence[Block],
+    headline: str = "",
+    *,
+    preface: Sequence[Block] = (),
+    verbose: bool = True,
+) -> str:
+    top = [*_lines(preface, "", verbose), *_wrap(headline, ""), ""]
+    shown = _lines(blocks, "", verbose)
+    if not verbose and shown != _lines(blocks, "", True):
+        shown.append("(--verbose shows more)")
+    return _join(top + shown)
 
 
 def _join(lines: list[str]) -> str:
@@ -21,12 +31,17 @@ def _join(lines: list[str]) -> str:
     return _CONTROL.sub(lambda match: repr(match.group())[1:-1], text)
 
 
-def _lines(blocks: Sequence[Block], indent: str) -> list[str]:
+def _lines(blocks: Sequence[Block], indent: str, verbose: bool) -> list[str]:
     lines: list[str] = []
     for block in blocks:
+        if isinstance(block, Detail):
+            lines += _lines(block.blocks, indent, verbose) if verbose else []
+            continue
         label = f"{block.label}: " if block.label else ""
         if isinstance(block, Section):
-            lines += ["", *_wrap(block.label, indent), *_lines(block.blocks, indent + INDENT), ""]
+            inner = _lines(block.blocks, indent + INDENT, verbose)
+            gap = [""] if verbose or inner else []
+            lines += [*gap, *_wrap(block.label, indent), *inner, *gap]
         elif isinstance(block, Grid):
             lines += ["", *([indent + label] if label else []), *_grid(block, indent + INDENT), ""]
         elif isinstance(block, Fact):

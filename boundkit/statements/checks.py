@@ -50,6 +50,14 @@ class Search(Check):
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
+class LemmaCheck(Check):
+    """A statement that is tested from its text, which is `statement.written`."""
+
+    given: tuple[str, ...]
+    macros: str | None
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Derivation(Check):
     combined: Rate  # what the cited statements give
     target: Rate

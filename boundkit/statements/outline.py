@@ -5,7 +5,7 @@ from typing import Any
 
 from ..display.blocks import Block, Fact, Formula, Section, number
 from ..formulas.echo import echo_conditions, echo_rate
-from .checks import Check, Derivation, Experiment, Search
+from .checks import Check, Derivation, Experiment, LemmaCheck, Search
 from .declaration import Declaration
 from .finding import MEANINGS, Finding
 from .parameters import Axis, Derived, Parameter
@@ -76,11 +76,15 @@ def _check_data(check: Check) -> dict[str, Any]:
     parameters = check.parameters if isinstance(check, Experiment) else {}
     return {
         "name": check.name,
-        "kind": type(check).__name__.lower(),
+        "kind": _kind(check).lower(),
         "role": check.role,
         "description": check.description,
         "parameters": {name: _parameter(item) for name, item in parameters.items()},
     }
+
+
+def _kind(check: Check) -> str:
+    return type(check).__name__.removesuffix("Check")
 
 
 def _check_section(check: Check) -> Section:
@@ -94,11 +98,13 @@ def _check_section(check: Check) -> Section:
             Fact(key if isinstance(key, str) else ", ".join(key), str(space))
             for key, space in check.over.items()
         ]
+    if isinstance(check, LemmaCheck):
+        blocks += [Fact("Given", "; ".join(check.given))] if check.given else []
     if isinstance(check, Derivation):
         blocks += dict.fromkeys(echo_rate("From", check.combined) + echo_rate("To", check.target))
         blocks += echo_conditions("Assuming", check.assume)
         blocks += [Fact("Uses", ", ".join(check.uses))] if check.uses else []
-    return Section(f"{type(check).__name__} {check.name}", blocks)
+    return Section(f"{_kind(check)} {check.name}", blocks)
 
 
 def _parameter(parameter: Parameter) -> str:

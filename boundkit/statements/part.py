@@ -13,6 +13,7 @@ from .checks import (
     Check,
     Derivation,
     Experiment,
+    LemmaCheck,
     Search,
     annotation_of,
     description_of,
@@ -20,7 +21,7 @@ from .checks import (
     role_of,
 )
 from .parameters import Axis, as_parameter
-from .statement import Statement
+from .statement import Statement, listed
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -155,6 +156,43 @@ class Part:
 
         return attach
 
+    def lemma(
+        self,
+        given: Iterable[str] | str = (),
+        *,
+        name: str | None = None,
+        statement: str = "",
+        macros: str | None = None,
+        description: str = "",
+        conditional: str = "",
+        edge_case: str = "",
+    ) -> None:
+        """Test the statement from its own text, as `bk.lemma` does.
+
+        Args:
+            given: The premises, which say what each symbol is. The hypotheses apply too.
+            name: What `--experiment` calls this check; by default the part's name, or "lemma".
+            statement: The text to test, where this check is of one case or step of the claim.
+            macros: The text of a LaTeX preamble whose macros the texts use.
+            description: A sentence about the check, shown beside its verdict.
+            conditional, edge_case: As for `experiment`.
+        """
+        tested = replace(self._statement, written=statement or self._statement.written)
+        if not tested.written:
+            raise BoundkitError("A lemma is tested from its text: give the claim a statement=.")
+        role, reason = role_of(conditional, edge_case)
+        self._add(
+            LemmaCheck(
+                name=name or self._label or "lemma",
+                statement=tested,
+                role=role,
+                reason=reason,
+                description=description,
+                given=tuple(listed(given)),
+                macros=macros,
+            )
+        )
+
     def derivation(
         self,
         name: str,
@@ -196,8 +234,7 @@ class Part:
 
         combined, target = substituted(rate(formula)), substituted(target)
         stated = restated(hypothesis.condition for hypothesis in self._statement.hypotheses)
-        listed = [assume] if isinstance(assume, str) else assume
-        added = restated(link for item in listed for link in conditions(item))
+        added = restated(link for item in listed(assume) for link in conditions(item))
         idle = unrelated([*stated, *added], (*combined.symbols, *target.symbols))
         self._add(
             Derivation(
