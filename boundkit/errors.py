@@ -24,6 +24,14 @@ class ExperimentError(BoundkitError):
     """A user's function raised, or returned something that is not a measurement."""
 
 
+class WorkerDiedError(ExperimentError):
+    """A worker process ended in the middle of its work."""
+
+
+class ClusterError(BoundkitError):
+    """A Dask cluster cannot do the work, through no fault of any claim."""
+
+
 class StoreError(BoundkitError):
     """A store of measurements cannot be opened or written."""
 

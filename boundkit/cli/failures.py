@@ -38,14 +38,16 @@ def reported_failures(*, as_json: bool) -> Iterator[None]:
         _abandon_stdout()
         sys.exit(PIPE_CLOSED)
     except KeyboardInterrupt:
-        _fail("Interrupted.", as_json, INTERRUPTED)
-    except Exception as error:
+        fail("Interrupted.", as_json, INTERRUPTED)
+    except SystemExit:
+        raise
+    except BaseException as error:  # a panic in a compiled library is no Exception
         if os.environ.get("BOUNDKIT_TRACEBACK"):
             traceback.print_exc()
-        _fail(_cause(error), as_json, BAD_INPUT)
+        fail(_cause(error), as_json, BAD_INPUT)
 
 
-def _cause(error: Exception) -> str:
+def _cause(error: BaseException) -> str:
     if isinstance(error, BoundkitError):
         return str(error)
     if isinstance(error, MemoryError):
@@ -59,7 +61,7 @@ def _cause(error: Exception) -> str:
     )
 
 
-def _fail(message: str, as_json: bool, code: int) -> NoReturn:
+def fail(message: str, as_json: bool, code: int) -> NoReturn:
     if as_json:
         _print_error(message)
     try:

@@ -1,6 +1,9 @@
 """The `boundkit` command. A subcommand's module loads only when it runs, to keep start-up short."""
 
 import importlib
+import os
+import sys
+from functools import partial
 from typing import Any
 
 import click
@@ -27,6 +30,15 @@ COMMANDS = {
 
 
 class _Commands(click.Group):
+    def main(self, args: Any = None, *more: Any, **options: Any) -> Any:  # pyright: ignore[reportIncompatibleMethodOverride]
+        run = partial(super().main, args, *more, **options)
+        is_the_program = args is None and options.get("standalone_mode", True)
+        if not (is_the_program and hasattr(os, "fork") and set(sys.argv[1:2]) & set(COMMANDS)):
+            return run()
+        from .supervisor import supervise
+
+        supervise(run)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 
