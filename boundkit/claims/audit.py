@@ -1,13 +1,13 @@
 """Verify every claim of a collection. One that crashes is reported, and the rest still run."""
 
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from os import PathLike, fspath
 from typing import TYPE_CHECKING, Any
 
 from ..display.blocks import Block, Fact, Grid, Section, number
-from ..errors import BoundkitError, StoreError, unknown_name
+from ..errors import BoundkitError, ClusterError, StoreError, WorkerDiedError, unknown_name
 from ..results import NOT_IN_JSON, Result, Verdict, worst
 from ..running.engines import Processes, open_engine
 from ..running.runner import Runner, open_runner
@@ -139,8 +139,30 @@ def _run_all(
     """Workers take whole checks where there are enough, and otherwise blocks of trials."""
     items = [(claim.id, check) for claim, check in work]
     if isinstance(runner.engine, Processes) and len(items) >= 2 * runner.engine.jobs:
-        return runner.engine.map(_Contained(request, Runner(store=runner.store)), items)
+        return _on_workers(runner.engine, _Contained(request, Runner(store=runner.store)), items)
     return enumerate(map(_Contained(request, replace(runner, progress=None)), items))
+
+
+def _on_workers(
+    engine: Processes, run: "_Contained", items: Sequence[tuple[str, Check]]
+) -> Iterator[tuple[int, Result]]:
+    """A worker's death stops them all, so what is left is halved until the culprit runs alone."""
+    groups = [list(range(len(items)))]
+    while groups:
+        group = groups.pop()
+        unfinished = dict.fromkeys(group)
+        try:
+            for index, result in engine.map(run, [items[position] for position in group]):
+                del unfinished[group[index]]
+                yield group[index], result
+        except WorkerDiedError as error:
+            left = list(unfinished)
+            if len(group) == 1:
+                claim_id, check = items[group[0]]
+                summary = f"The check '{check.name}' of {claim_id} {error}"
+                yield group[0], Result(verdict=Verdict.ERROR, summary=summary, id=check.name)
+            else:
+                groups += filter(None, [left[len(left) // 2 :], left[: len(left) // 2]])
 
 
 @dataclass(frozen=True)
@@ -152,9 +174,9 @@ class _Contained:
         claim_id, check = item
         try:
             return run_check(claim_id, check, self.request, self.runner)
-        except StoreError:
+        except (StoreError, ClusterError):
             raise  # no fault of the claim, and the next would meet it too
-        except (Exception, SystemExit) as error:
+        except Exception as error:
             kind = "" if isinstance(error, BoundkitError) else f"{type(error).__name__}: "
             return Result(verdict=Verdict.ERROR, summary=f"{kind}{error}", id=check.name)
 

@@ -3,27 +3,31 @@
 Each caps BLAS at one thread, since a sum's rounding depends on how many threads share it.
 """
 
+import os
+import signal
+import uuid
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
+from contextlib import closing, contextmanager
+from functools import lru_cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, Protocol, TypeVar
 
 from threadpoolctl import threadpool_limits
 
-from ..errors import BoundkitError, ExperimentError
-from .shipping import Parcel, pack
+from ..errors import BoundkitError, WorkerDiedError
+from .lifetime import end_with
+from .shipping import Parcel, chunks_of, pack, run_chunk
 
-Item = TypeVar("Item")
+Task = TypeVar("Task")
 Answer = TypeVar("Answer")
 
-# Enough chunks to keep every worker busy to the end, and to lose little in a crash.
-CHUNKS_A_WORKER = 48
-CONNECT_SECONDS = 15
+_THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 
 
 class Engine(Protocol):
     def map(
-        self, function: Callable[[Item], Answer], items: Sequence[Item]
+        self, function: Callable[[Task], Answer], items: Sequence[Task]
     ) -> Iterator[tuple[int, Answer]]:
         """Each item's position and its answer, as they finish."""
         ...
@@ -31,87 +35,90 @@ class Engine(Protocol):
 
 class InProcess:
     def map(
-        self, function: Callable[[Item], Answer], items: Sequence[Item]
+        self, function: Callable[[Task], Answer], items: Sequence[Task]
     ) -> Iterator[tuple[int, Answer]]:
         with threadpool_limits(1):
             yield from enumerate(map(function, items))
 
 
-@dataclass(frozen=True)
 class Processes:
-    jobs: int
+    """Workers that start with the first task, and end when the engine is closed."""
+
+    def __init__(self, jobs: int, scratch: str) -> None:
+        self.jobs = jobs
+        self._scratch = scratch
+        self._pool: Any = None
 
     def map(
-        self, function: Callable[[Item], Answer], items: Sequence[Item]
+        self, function: Callable[[Task], Answer], items: Sequence[Task]
     ) -> Iterator[tuple[int, Answer]]:
-        from concurrent.futures import BrokenExecutor
+        from concurrent.futures import BrokenExecutor, as_completed
 
-        from joblib import Parallel, delayed, parallel_config
-
-        parcel = pack(function)
-        with parallel_config(backend="loky", inner_max_num_threads=1):
-            pool = Parallel(self.jobs, return_as="generator_unordered", batch_size=1)  # pyright: ignore[reportArgumentType]
+        # Each worker reads the function once, however large the data that it holds.
+        file = Path(self._scratch) / uuid.uuid4().hex
+        file.write_bytes(pack(function).content)
+        pool = self._started()
         try:
-            for answers in pool(delayed(_run)(parcel, c) for c in _chunks(items, self.jobs)):
-                yield from answers or ()
+            chunks = chunks_of(items, self.jobs)
+            for future in as_completed([pool.submit(_run_file, file, c) for c in chunks]):
+                yield from future.result()
         except BrokenExecutor as error:
-            raise ExperimentError(
-                "A worker process died, perhaps for want of memory. Try again with --jobs 1."
+            self.close()
+            raise WorkerDiedError(
+                "ended a worker's process: it crashed, exited or ran out of memory."
             ) from error
+        except BaseException:
+            self.close()  # or the workers would go on with what nobody waits for
+            raise
+        finally:
+            file.unlink()
 
+    def _started(self) -> Any:
+        from loky import ProcessPoolExecutor
 
-@dataclass(frozen=True)
-class Cluster:
-    client: Any
+        if self._pool is None:
+            self._pool = ProcessPoolExecutor(
+                self.jobs,
+                initializer=_start_worker,
+                initargs=(os.getpid(), self._scratch),
+                env=dict.fromkeys(_THREAD_LIMITS, "1"),
+            )
+        return self._pool
 
-    def map(
-        self, function: Callable[[Item], Answer], items: Sequence[Item]
-    ) -> Iterator[tuple[int, Answer]]:
-        from concurrent.futures import CancelledError
-
-        from distributed import KilledWorker, as_completed
-
-        parcel = pack(function)
-        chunks = _chunks(items, max(1, sum(self.client.nthreads().values())))
-        futures = [self.client.submit(_run, parcel, chunk, pure=False) for chunk in chunks]
-        try:
-            for future in as_completed(futures, loop=self.client.loop):
-                yield from future.result()  # pyright: ignore[reportAttributeAccessIssue]
-        except (KilledWorker, CancelledError, OSError) as error:
-            raise ExperimentError(f"The Dask cluster lost the work: {error}") from error
+    def close(self) -> None:
+        if self._pool is not None:
+            self._pool.shutdown(kill_workers=True)
+            self._pool = None
 
 
 @contextmanager
 def open_engine(jobs: int, scheduler: str | None) -> Iterator[Engine]:
     if isinstance(jobs, bool) or not isinstance(jobs, int) or jobs < 1:
         raise BoundkitError(f"jobs must be a whole number from 1 up, not {jobs!r}.")
-    if scheduler is None:
-        yield InProcess() if jobs == 1 else Processes(jobs)
-        return
-    try:
-        from distributed import Client
-    except ImportError:
-        raise BoundkitError('A scheduler needs the dask extra: pip install ".[dask]".') from None
-    try:
-        client = Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise BoundkitError(f"Cannot reach a Dask scheduler at '{scheduler}': {error}") from error
-    with client:
-        try:
-            client.wait_for_workers(1, timeout=CONNECT_SECONDS)
-        except TimeoutError:
-            raise BoundkitError(f"The Dask scheduler at '{scheduler}' has no workers.") from None
-        yield Cluster(client)
+    if scheduler is not None:
+        from .cluster import open_cluster
+
+        with open_cluster(scheduler) as cluster:
+            yield cluster
+    elif jobs == 1:
+        yield InProcess()
+    else:
+        with (
+            TemporaryDirectory(prefix="boundkit-") as scratch,
+            closing(Processes(jobs, scratch)) as processes,
+        ):
+            yield processes
 
 
-def _chunks(items: Sequence[Item], workers: int) -> list[Parcel]:
-    """Dealt like cards, so that no chunk holds all the costly points."""
-    count = min(len(items), workers * CHUNKS_A_WORKER)
-    numbered = list(enumerate(items))
-    return [pack(numbered[start::count]) for start in range(count)]
+def _start_worker(parent: int, scratch: str) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent ends its workers
+    end_with(parent, scratch)
 
 
-def _run(function: Parcel, chunk: Parcel) -> list[tuple[int, Any]]:
-    call, numbered = function.open_once(), chunk.open()
-    with threadpool_limits(1):
-        return [(position, call(item)) for position, item in numbered]
+def _run_file(file: Path, chunk: Parcel) -> list[tuple[int, Any]]:
+    return run_chunk(_function_in(file), chunk)
+
+
+@lru_cache(maxsize=1)
+def _function_in(file: Path) -> Any:
+    return Parcel(file.read_bytes()).open()

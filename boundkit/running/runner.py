@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from os import PathLike
 
+from ..errors import ExperimentError, WorkerDiedError
 from .blocks import Job, Measured, TrialBlock
 from .engines import Engine, InProcess, open_engine
 
@@ -19,10 +20,13 @@ class Runner:
 
     def measure(self, job: Job, blocks: Sequence[TrialBlock]) -> Iterator[tuple[int, Measured]]:
         """Each block's position and its measurements, in any order."""
-        for done, arrival in enumerate(self._arrivals(job, blocks), start=1):
-            if self.progress is not None:
-                self.progress(f"{job.claim} {job.experiment}", done, len(blocks))
-            yield arrival
+        try:
+            for done, arrival in enumerate(self._arrivals(job, blocks), start=1):
+                if self.progress is not None:
+                    self.progress(f"{job.claim} {job.experiment}", done, len(blocks))
+                yield arrival
+        except WorkerDiedError as error:
+            raise ExperimentError(f"{job} {error}") from error
 
     def _arrivals(self, job: Job, blocks: Sequence[TrialBlock]) -> Iterator[tuple[int, Measured]]:
         if self.store is None:

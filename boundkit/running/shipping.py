@@ -1,19 +1,27 @@
 """Sending a user's functions to workers that cannot import the user's files."""
 
+import io
 import sys
 import sysconfig
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from threadpoolctl import threadpool_limits
+
 from ..errors import ExperimentError
+
+# Enough chunks to keep every worker busy to the end, and to lose little in a crash.
+CHUNKS_A_WORKER = 48
+_CACHED_FUNCTION = type(cache(len))
 
 
 @dataclass(frozen=True)
 class Parcel:
-    """Objects of this run on their way to its workers. Never stored or read from a file."""
+    """Objects of this run on their way to its workers. Never kept beyond the run."""
 
     content: bytes
 
@@ -22,14 +30,6 @@ class Parcel:
 
         return cloudpickle.loads(self.content)
 
-    def open_once(self) -> Any:
-        return _opened(self)
-
-
-@lru_cache(maxsize=2)
-def _opened(parcel: Parcel) -> Any:
-    return parcel.open()
-
 
 def pack(contents: Any) -> Parcel:
     import cloudpickle
@@ -37,13 +37,48 @@ def pack(contents: Any) -> Parcel:
     for name, module in list(sys.modules.items()):
         if getattr(module, "__name__", None) == name and is_users_own(module):
             cloudpickle.register_pickle_by_value(module)
+
+    class Pickler(cloudpickle.Pickler):
+        def reducer_override(self, obj: Any) -> Any:
+            # A cached function is pickled by its name, which a worker could not import.
+            if is_users_cache(obj):
+                return _cached, (obj.__wrapped__, obj.cache_parameters())
+            return super().reducer_override(obj)
+
+    content = io.BytesIO()
     try:
-        return Parcel(cloudpickle.dumps(contents))
+        Pickler(content).dump(contents)
+        return Parcel(content.getvalue())
     except Exception as error:
         raise ExperimentError(
             f"The experiment cannot be sent to a worker ({error}). Create open files and "
             "connections inside its function, or run with --jobs 1."
         ) from error
+
+
+def chunks_of(items: Sequence[Any], workers: int) -> list[Parcel]:
+    """Dealt like cards, so that no chunk holds all the costly points."""
+    count = min(len(items), workers * CHUNKS_A_WORKER)
+    numbered = list(enumerate(items))
+    return [pack(numbered[start::count]) for start in range(count)]
+
+
+def run_chunk(function: Callable[[Any], Any], chunk: Parcel) -> list[tuple[int, Any]]:
+    numbered = chunk.open()
+    with threadpool_limits(1):
+        return [(position, function(item)) for position, item in numbered]
+
+
+def is_users_cache(item: Any) -> bool:
+    """Whether it is one of the user's functions under `functools.cache` or `lru_cache`."""
+    if type(item) is not _CACHED_FUNCTION:
+        return False
+    module = sys.modules.get(item.__module__)
+    return module is None or item.__module__ == "__main__" or is_users_own(module)
+
+
+def _cached(function: Callable[..., Any], parameters: dict[str, Any]) -> Callable[..., Any]:
+    return lru_cache(**parameters)(function)
 
 
 def is_users_own(module: ModuleType) -> bool:
