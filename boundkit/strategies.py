@@ -11,12 +11,12 @@ from typing import Any
 from hypothesis import strategies as st
 
 from .spaces.examples import hypothesis_fill
-from .spaces.space import Over, Space, checked, realise
+from .spaces.space import Space, Spaces, checked, realise
 
 __all__ = ["from_space"]
 
 
-def from_space(space: Space | Over) -> st.SearchStrategy[Any]:
+def from_space(space: Space | Spaces) -> st.SearchStrategy[Any]:
     """A strategy that draws from a space.
 
     Args:
@@ -29,5 +29,5 @@ def from_space(space: Space | Over) -> st.SearchStrategy[Any]:
 
 
 @st.composite
-def _instances(draw: st.DrawFn, over: Over) -> dict[str, Any]:
+def _instances(draw: st.DrawFn, over: Spaces) -> dict[str, Any]:
     return realise(over, {}, hypothesis_fill(draw)).values

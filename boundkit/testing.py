@@ -17,7 +17,7 @@ from .results import Result
 
 if TYPE_CHECKING:
     from .claims.claim import Claim
-    from .spaces.space import Over
+    from .spaces.space import Spaces
 
     Subject = Claim | str | Callable[..., Any]
 
@@ -26,7 +26,7 @@ __all__ = ["assert_fails", "assert_holds", "assert_property"]
 _PROPERTY_OPTIONS = ("constant", "identity", "tolerance")
 
 
-def assert_holds(subject: Subject, over: Over | None = None, **options: Any) -> Any:
+def assert_holds(subject: Subject, over: Spaces | None = None, **options: Any) -> Any:
     """Assert that the verdict is "proved" or "consistent", and return the result.
 
     "inconclusive" is no pass.
@@ -43,7 +43,7 @@ def assert_holds(subject: Subject, over: Over | None = None, **options: Any) -> 
     return result
 
 
-def assert_fails(subject: Subject, over: Over | None = None, **options: Any) -> Any:
+def assert_fails(subject: Subject, over: Spaces | None = None, **options: Any) -> Any:
     """Assert that the verdict is "refuted" or "violated", and return the result.
 
     Args:
@@ -60,7 +60,7 @@ def assert_fails(subject: Subject, over: Over | None = None, **options: Any) -> 
 
 def assert_property(
     subject: Subject,
-    over: Over | None = None,
+    over: Spaces | None = None,
     *,
     rng: Any = 0,
     examples: int = 50,
@@ -124,7 +124,7 @@ def _run(subject: Any, over: Any, options: dict[str, Any]) -> Result:
     return falsify(subject, over, **options)
 
 
-def _as_claim(subject: Any, over: Over | None) -> Claim | None:
+def _as_claim(subject: Any, over: Spaces | None) -> Claim | None:
     if callable(subject):
         return None
     from .claims.claim import Claim
