@@ -5,12 +5,15 @@ from functools import cached_property
 
 import numpy as np
 
+from ..errors import BoundkitError
 from ..formulas.rate import Rate
+from ..results import Verdict
 from ..statements.bound import Bound
-from .data.design import SampleDesign
-from .data.directions import Layout
+from .data.design import SampleDesign, design_of
+from .data.directions import Layout, layout_of
 from .data.lines import Lines
 from .data.ratios import Ratios, ratios_of
+from .data.sample import Sample
 from .findings import PointReport
 from .reports import point_reports
 from .rules.decision import Decision, both_sides
@@ -37,6 +40,12 @@ class Assessment:
     def of(self, rate: Rate) -> "Assessment":
         """The same test of another rate."""
         return replace(self, bound=replace(self.bound, rate=rate))
+
+    @property
+    def verdict(self) -> Verdict:
+        """The verdict alone, with no report."""
+        with np.errstate(all="ignore"):
+            return self.decision.verdict
 
     @property
     def explicit(self) -> bool:
@@ -123,6 +132,10 @@ class Assessment:
         """The sharpest constant that one side's data allow."""
         if self.bound.direction == "vanishes":
             return None
+        with np.errstate(all="ignore"):
+            return self._constant(index)
+
+    def _constant(self, index: int) -> float | None:
         worst, listed = self.points[index]
         single_draws = not (self.design.replicated or self.design.sample.exact or self.explicit)
         trends = self.states[index] if single_draws else {}
@@ -132,3 +145,15 @@ class Assessment:
             cells = [side * trend.cells.value.ravel() for trend in trends]
             return side * float(np.fmax.reduce(np.concatenate(cells)))
         return None if np.isnan(worst.ratio) else worst.ratio
+
+
+def assess(sample: Sample, bound: Bound, *, alpha: float = 0.01, flat: float = 0.2) -> Assessment:
+    """Lay a sample out for testing this bound, and others like it. See `judge` for the rest."""
+    if not len(sample.values):
+        raise BoundkitError("There are no measurements to check.")
+    if bound.constant is not None and not 0 < bound.constant < np.inf:
+        raise BoundkitError(f"The constant must be positive and finite, not {bound.constant}.")
+    # Empty cells, zeros and diverged runs pass through as NaN and infinity, on purpose.
+    with np.errstate(all="ignore"):
+        design = design_of(sample)
+        return Assessment(design, layout_of(design), bound, alpha, flat)

@@ -117,6 +117,9 @@ class Findings(Result):
     unneeded_terms: tuple[str, ...] = ()  # each can be deleted alone without changing the verdict
     fit: Fit | None = None
     next_runs: tuple[NextRun, ...] = ()
+    # Every setting at which too few rare events were seen, with the trials that the bound needs.
+    trials_needed: tuple[NextRun, ...] = ()
+    extrapolated: bool = False  # violated by growth, which more range could overturn
     # A claim shows its own statement, which the outline then need not repeat.
     claimed: Rate | None = field(default=None, metadata=NOT_IN_JSON)
     curves: tuple[Curve, ...] = field(default=(), metadata=NOT_IN_JSON)

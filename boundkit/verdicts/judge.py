@@ -4,13 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..errors import BoundkitError
 from ..results import Verdict
 from ..statements.bound import Bound
-from .assessment import Assessment
+from .assessment import Assessment, assess
 from .coverage import branch_use, unneeded_terms
-from .data.design import design_of
-from .data.directions import layout_of
 from .data.sample import Sample
 from .hidden_logs import allowing_logs, power_in_disguise
 from .nearest_fit import nearest_fit
@@ -39,14 +36,8 @@ def judge(
         flat: the slope that the ratio must surely stay below to be consistent.
         coverage: also test further bounds on the same data, such as the nearest that fits.
     """
-    if not len(sample.values):
-        raise BoundkitError("There are no measurements to check.")
-    if bound.constant is not None and not 0 < bound.constant < np.inf:
-        raise BoundkitError(f"The constant must be positive and finite, not {bound.constant}.")
-    # Empty cells, zeros and diverged runs pass through as NaN and infinity, on purpose.
+    assessment = assess(sample, bound, alpha=alpha, flat=flat)
     with np.errstate(all="ignore"):
-        design = design_of(sample)
-        assessment = Assessment(design, layout_of(design), bound, alpha, flat)
         if bound.rate.up_to_logs and bound.constant is None and bound.direction != "vanishes":
             return _up_to_logs(assessment, coverage)
         return _result(assessment, coverage)
@@ -109,6 +100,7 @@ def _result(assessment: Assessment, coverage: bool) -> CheckResult:
         unneeded_terms=unneeded,
         fit=nearest_fit(assessment) if coverage else None,
         next_runs=decision.next_runs,
+        extrapolated=decision.violation is not None,
         curves=tuple(map(curve_of, plotted or reports)),
     )
 

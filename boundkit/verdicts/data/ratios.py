@@ -16,6 +16,12 @@ FLOAT_NOISE = 1e-9
 HUGE = 1e150  # a ratio beyond this counts as infinite: its square would overflow
 
 
+class UndefinedBound(BoundkitError):  # noqa: N818
+    """A bound or a probability has no usable value. `row` is the sample's first such row."""
+
+    row: int = 0
+
+
 @dataclass(frozen=True, eq=False)
 class Ratios:
     design: SampleDesign
@@ -106,7 +112,9 @@ def _refuse(
     place = setting_text(design.setting_at(row) | symbols) or "every setting"
     fault = "not finite" if not np.isfinite(values[row]) else f"{values[row]:.3g}"
     fault = f"negative ({fault})" if -np.inf < values[row] < 0 else fault
-    raise BoundkitError(
+    error = UndefinedBound(
         f"The {role} {formula} is {fault} at {place} ({wrong.sum()} of {len(wrong)} rows). "
         f"It must be finite and {allowed}: mend the formula, or leave those settings out."
     )
+    error.row = row
+    raise error

@@ -33,3 +33,9 @@ class Sample:
     # Further measurements, shown as means beside the value: the parts of an error, a baseline.
     companions: Mapping[str, NDArray[np.float64]] = field(default_factory=dict)
     value_name: str = "value"
+    # The run that each row belongs to, and the name of the column that says so. Without labels,
+    # the k-th row at each setting is taken to belong to run k.
+    runs: NDArray[np.int64] | None = None
+    runs_name: str = ""
+    # Whether the rows of a run are the steps of one curve. None decides from serial correlation.
+    curves: bool | None = False
