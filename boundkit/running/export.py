@@ -1,7 +1,8 @@
 """A store's measurements as one table, a row a trial."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -31,10 +32,11 @@ def store_table(
     if not records:
         raise StoreError(f"The store '{store}' holds no measurements yet.")
     warnings = [f"Left out {describe_damage(damaged)}."] if damaged else []
+    records = _told_apart(records)
     current = records if stale else _latest_versions(records)
     if len(current) < len(records):
         count = len(records) - len(current)
-        warnings.append(f"Left out {count} records of earlier experiment code; --stale adds them.")
+        warnings.append(f"Left out {count} records of earlier code or inputs; --stale adds them.")
     return Exported(_columns(current), tuple(warnings))
 
 
@@ -46,6 +48,27 @@ def _matching(records: list[Record], field: str, wanted: str | None, store: str)
         known = dict.fromkeys(record[field] for record in records)
         raise StoreError(unknown_name(field, wanted, known, place=f"the store '{store}'"))
     return matching
+
+
+def _told_apart(records: list[Record]) -> list[Record]:
+    """Where the same code read other inputs, the fingerprint gains a number: "…-2" is older."""
+    editions: defaultdict[tuple[str, ...], list[dict[str, str]]] = defaultdict(list)
+    renamed = []
+    for record in sorted(records, key=lambda record: record["started"], reverse=True):
+        known = editions[record["claim"], record["experiment"], record["fingerprint"]]
+        fitting = [n for n, edition in enumerate(known) if not _differs(record, edition)]
+        number = fitting[0] if fitting else len(known)
+        known += [] if fitting else [{}]
+        known[number].update(record.get("inputs", {}))
+        suffix = f"-{number + 1}" if number else ""
+        renamed.append(record | {"fingerprint": record["fingerprint"] + suffix})
+    return renamed
+
+
+def _differs(record: Record, inputs: Mapping[str, str]) -> bool:
+    if "inputs" not in record:  # then nothing says what it read
+        return any(not name.startswith("library:") for name in inputs)
+    return any(inputs.get(name, state) != state for name, state in record["inputs"].items())
 
 
 def _latest_versions(records: list[Record]) -> list[Record]:

@@ -1,7 +1,8 @@
-"""A digest of everything that decides an experiment's numbers, so that none is reused stale.
+"""A digest of an experiment's code, so that no number is reused once the code has changed.
 
-It follows the function's code into the functions, classes, modules and data that it refers to.
-Comments, line numbers and the claim's bound do not enter; an installed library enters by version.
+It follows the function into the functions, classes, modules and data that it refers to. Comments,
+line numbers and the claim's bound do not enter. Format-1 stores are filed under this digest, so
+what it feeds to the hash must not change. What the code reads as it runs is in `inputs`.
 """
 
 import copyreg
@@ -11,9 +12,13 @@ import hashlib
 import importlib
 import inspect
 import json
+import pickle
+import re
 import sys
 import uuid
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from pathlib import Path, PurePath
 from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
@@ -21,28 +26,48 @@ from typing import Any
 import numpy as np
 
 from ..formulas.rate import Rate
-from .shipping import is_users_own
+from .shipping import is_users_cache, is_users_own
 
-# A text that names such a file is taken as an input of the experiment.
-DATA_SUFFIXES = {".csv", ".tsv", ".json", ".npy", ".npz", ".parquet", ".mat", ".pt", ".h5", ".xlsx"}
 _DOCSTRINGS = json.loads(Path(__file__).with_name("format_1_docstrings.json").read_bytes())
+_RELEASED_PACKAGE = re.compile(r"^boundkit(?:\.formulas|(?=\.comparing))")
 _ATOMS = (type(None), type(...), bool, int, float, complex, bytes, range, np.generic, np.dtype)
 
 
-def fingerprint(function: Any, objects: Mapping[str, Any]) -> str:
+@dataclass
+class Reach:
+    """What an experiment's code refers to."""
+
+    fingerprint: str = ""
+    packages: set[str] = field(default_factory=set)  # installed ones, by their import name
+    texts: set[str] = field(default_factory=set)  # strings and paths, which may name files
+    users_code: list[CodeType] = field(default_factory=list)
+    caches: list[Any] = field(default_factory=list)  # the user's `functools.cache` functions
+
+
+def reach_of(function: Any, objects: Mapping[str, Any]) -> Reach:
     digest = _Digest()
     try:
         # NumPy's version is in every digest, since it may change the random streams.
         digest.add((function, dict(objects), np.__version__))
     except RecursionError:
         digest.add_unknowable()
-    return digest.hash.hexdigest()[:16]
+    return replace(digest.reach, fingerprint=digest.hash.hexdigest()[:16])
 
 
 class _Digest:
     def __init__(self) -> None:
         self.hash = hashlib.sha256()
+        self.reach = Reach()
         self._seen: dict[int, tuple[int, Any]] = {}  # holds each object, so that no id is reused
+
+    def _library(self, module_name: str) -> tuple[str, str]:
+        """A library's name and version. A user's module goes by its contents, wherever it lies."""
+        if _is_followed(module_name):
+            return ("", "")
+        package = module_name.partition(".")[0]
+        self.reach.packages.add(package)
+        version = str(getattr(sys.modules.get(package), "__version__", ""))
+        return _RELEASED_PACKAGE.sub("boundkit.symbolic", module_name), version
 
     def _note(self, *words: object) -> None:
         self.hash.update(repr(words).encode())
@@ -55,7 +80,8 @@ class _Digest:
         if isinstance(item, _ATOMS):
             self._note(item)
         elif isinstance(item, str | PurePath):
-            self._note(str(item), _contents_if_data_file(str(item)))
+            self._note(str(item), "")
+            self.reach.texts.add(str(item))
         elif type(item) is tuple:
             self._add_all("tuple", item)
         elif id(item) in self._seen:
@@ -80,6 +106,8 @@ class _Digest:
             self._add_all("mapping", (*item.items(), getattr(item, "__dict__", None)))
         elif isinstance(item, ModuleType):
             self._add_module(item)
+        elif isinstance(item, CodeType) and "__firstlineno__" in item.co_names:
+            self._add_class_body(item)
         elif isinstance(item, CodeType):
             self._note(item.co_code, item.co_names, item.co_varnames, item.co_exceptiontable)
             self.add(item.co_consts)
@@ -90,15 +118,21 @@ class _Digest:
         else:
             self._add_instance(item)
 
+    def _add_class_body(self, code: CodeType) -> None:
+        """From Python 3.13 on, it stores the number of its first line."""
+        for step, following in pairwise(dis.get_instructions(code)):
+            if following.argval != "__firstlineno__":
+                self.add((step.opname, step.argval))
+
     def _add_module(self, module: ModuleType) -> None:
-        self._note("module", _library(module.__name__))
+        self._note("module", self._library(module.__name__))
         if is_users_own(module):  # whole, since getattr can reach any of it
             public = {k: v for k, v in vars(module).items() if not k.startswith("__")}
             self.add({k: v for k, v in public.items() if not _is_claim(v)})
 
     def _add_function(self, function: FunctionType) -> None:
         if not _is_followed(function.__globals__.get("__name__", "")):
-            self._note(_library(function.__module__), function.__qualname__)
+            self._note(self._library(function.__module__), function.__qualname__)
             self.add(getattr(function, "__wrapped__", None))
             return
         cells = tuple(_cell_contents(cell) for cell in function.__closure__ or ())
@@ -109,6 +143,8 @@ class _Digest:
         loaded = {i.argval for c in codes for i in dis.get_instructions(c) if "GLOBAL" in i.opname}
         reached = [function.__globals__.get(name) for name in sorted(loaded)]
         reached += [module for code in codes for module in _imported(code, function.__globals__)]
+        if not function.__globals__.get("__name__", "").startswith("boundkit."):
+            self.reach.users_code += codes
         for item in (*reached, *cells):
             self._add_with_attributes(item, names, ())
 
@@ -120,10 +156,12 @@ class _Digest:
                 self._add_with_attributes(getattr(item, name, None), names, (*path, item))
 
     def _add_class(self, kind: type) -> None:
-        self._note(_library(kind.__module__), kind.__qualname__)
+        self._note(self._library(kind.__module__), kind.__qualname__)
         if _is_followed(kind.__module__):
             self.add(kind.__bases__)
             for name, member in list(vars(kind).items()):
+                if name.startswith("__annotate"):  # from Python 3.14 on, it holds line numbers
+                    continue
                 if isinstance(member, FunctionType) or not name.startswith(("__", "_abc_")):
                     self.add((name, member))
 
@@ -138,6 +176,7 @@ class _Digest:
             self.add(item.func)
         elif "__wrapped__" in dir(item):
             self.add(item.__wrapped__)
+            self.reach.caches += [item] if is_users_cache(item) else []
         elif inspect.isdatadescriptor(item):
             self._note("field")
         elif item is vars(np.random.mtrand)["_rand"]:  # every scipy.stats distribution holds it
@@ -155,12 +194,12 @@ class _Digest:
             return
         self.add(type(item))
         if isinstance(state, str):
-            self._note(state, _library(getattr(item, "__module__", None) or ""))
+            self._note(state, self._library(getattr(item, "__module__", None) or ""))
+            self.reach.packages |= _packages_holding(item, state)
         else:
             self.add(tuple(list(part) if isinstance(part, Iterator) else part for part in state))
 
 
-@functools.cache
 def _as_released(function: FunctionType) -> CodeType:
     """Format 1 digests docstrings, so those of ours that were reworded enter as they were."""
     released = _DOCSTRINGS.get(f"{function.__module__}.{function.__qualname__}")
@@ -176,12 +215,13 @@ def _is_followed(module_name: str) -> bool:
     return own or module is None or is_users_own(module)
 
 
-def _library(module_name: str) -> tuple[str, str]:
-    """A library's name and version. A user's module goes by its contents, wherever it lies."""
-    if _is_followed(module_name):
-        return ("", "")
-    package = module_name.partition(".")[0]
-    return module_name, str(getattr(sys.modules.get(package), "__version__", ""))
+def _packages_holding(item: Any, name: str) -> set[str]:
+    """A ufunc does not say which library it comes from."""
+    if getattr(item, "__module__", None):
+        return set()
+    modules = list(sys.modules.items())
+    holders = (key for key, module in modules if getattr(module, "__dict__", {}).get(name) is item)
+    return {key.partition(".")[0] for key in holders if not _is_followed(key)}
 
 
 def _is_claim(item: Any) -> bool:
@@ -202,9 +242,12 @@ def _imported(code: CodeType, namespace: dict[str, Any]) -> Iterator[ModuleType]
         if step.opname == "IMPORT_NAME":
             name = "." * steps[position - 2].argval + step.argval
             try:
-                yield importlib.import_module(name, namespace.get("__package__"))
+                module = importlib.import_module(name, namespace.get("__package__"))
+                # `from package import module` loads it only now.
+                __import__(module.__name__, fromlist=steps[position - 1].argval or ())
             except ImportError:
                 continue  # then the experiment does without it too, or fails and says so
+            yield module
 
 
 def _cell_contents(cell: Any) -> Any:
@@ -212,14 +255,3 @@ def _cell_contents(cell: Any) -> Any:
         return cell.cell_contents
     except ValueError:
         return None
-
-
-def _contents_if_data_file(text: str) -> str:
-    path = Path(text)
-    if path.suffix.lower() not in DATA_SUFFIXES:
-        return ""
-    try:
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
-    except (OSError, ValueError):
-        return ""

@@ -33,6 +33,7 @@ class Runner:
             yield from self.engine.map(job.run, blocks)
             return
         from .store import open_shelf
+        from .watching import WatchedJob
 
         with open_shelf(self.store, job, blocks[0]) as shelf:
             missing = []
@@ -41,10 +42,12 @@ class Runner:
                     missing.append(position)
                 else:
                     yield position, kept
-            if missing:
-                shelf.report_damage()
-            for index, measured in self.engine.map(job.run, [blocks[p] for p in missing]):
-                shelf.put(blocks[missing[index]], measured)
+            if not missing:
+                return
+            shelf.report_damage()
+            watched = WatchedJob(job, shelf.reach)
+            for index, (measured, inputs) in self.engine.map(watched, [blocks[p] for p in missing]):
+                shelf.put(blocks[missing[index]], measured, inputs)
                 yield missing[index], measured
 
 

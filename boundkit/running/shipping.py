@@ -1,5 +1,6 @@
 """Sending a user's functions to workers that cannot import the user's files."""
 
+import os
 import io
 import sys
 import sysconfig
@@ -83,17 +84,21 @@ def _cached(function: Callable[..., Any], parameters: dict[str, Any]) -> Callabl
 
 def is_users_own(module: ModuleType) -> bool:
     """Whether the module is Python source that is neither installed nor boundkit's."""
-    file = getattr(module, "__dict__", {}).get("__file__")
+    about = getattr(module, "__dict__", {})
+    file = about.get("__file__")
+    if file is None and about.get("__spec__") and about.get("__path__"):  # a folder of modules
+        file = os.path.join(next(iter(about["__path__"])), "__init__.py")
     if not isinstance(file, str) or module.__name__.partition(".")[0] in ("boundkit", "__main__"):
         return False
-    return _is_loose_source(file)
+    return file.endswith(".py") and not is_installed(file)
 
 
 @cache
-def _is_loose_source(file: str) -> bool:
+def is_installed(file: str) -> bool:
+    """Whether the file belongs to Python or to a library."""
     path = Path(file)
-    installed = not {"site-packages", "dist-packages"}.isdisjoint(path.parts)
-    return path.suffix == ".py" and not installed and not path.is_relative_to(_standard_library())
+    in_library = not {"site-packages", "dist-packages"}.isdisjoint(path.parts)
+    return in_library or path.is_relative_to(_standard_library())
 
 
 @cache

@@ -7,23 +7,32 @@ locks, and a crash can cost only the line being written.
 import json
 import logging
 import os
-import platform
 import re
+import sys
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
-from functools import cache
-from importlib.metadata import version
+from functools import cache, cached_property
 from os import PathLike
 from pathlib import Path
 from typing import BinaryIO
 
 from ..errors import StoreError
-from ..version import __version__
+from ..version import core_versions, installed_version
 from .blocks import Job, Measured, TrialBlock
-from .fingerprint import fingerprint
-from .records import FORMAT, block_of, encode, measured_of, read_records, require_known_format
+from .fingerprint import reach_of
+from .inputs import Inputs, could_read_files, state_of
+from .libraries import third_party
+from .records import (
+    FORMAT,
+    Record,
+    block_of,
+    encode,
+    measured_of,
+    read_records,
+    require_known_format,
+)
 
 MARKER = "boundkit-store.json"
 MOST_PLACES_NAMED = 3
@@ -76,37 +85,53 @@ class Shelf:
 
     def __init__(self, store: Path, job: Job, sample: TrialBlock) -> None:
         objects = {name: item for name, item in sample.point.items() if name not in sample.settings}
+        self.reach = reach_of(job.function, objects)
         identity = {
             "claim": job.claim,
             "experiment": job.experiment,
-            "fingerprint": fingerprint(job.function, objects),
+            "fingerprint": self.reach.fingerprint,
             "seed": job.seed,
         }
         started = datetime.now(UTC).isoformat(timespec="microseconds")
-        self._origin = {**identity, "versions": _versions(), "started": started}
+        self._origin = {**identity, "versions": core_versions(), "started": started}
         self._store = store
         self._folder = store / _file_name(job.claim)
         self._stem = f"{_file_name(job.experiment)}.{identity['fingerprint']}.seed{job.seed}"
         self._file: BinaryIO | None = None
         self._kept: dict[str, Measured] = {}
         self._damaged: list[str] = []
+        self._state_of = cache(state_of)
         for path in sorted(self._folder.glob(f"{self._stem}.*.jsonl")):
             for record in read_records(path):
                 if isinstance(record, str):
                     self._damaged.append(record)
-                elif identity.items() <= record.items():
+                elif identity.items() <= record.items() and self._is_current(record):
                     self._kept[block_of(record).key] = measured_of(record)
+
+    def _is_current(self, record: Record) -> bool:
+        if "inputs" in record:
+            return all(self._state_of(name) == state for name, state in record["inputs"].items())
+        uses_scipy = "scipy" in self.reach.packages
+        same_scipy = record["versions"]["scipy"] == installed_version("scipy")
+        return self._is_self_contained and (same_scipy or not uses_scipy)
+
+    @cached_property
+    def _is_self_contained(self) -> bool:
+        """Whether the fingerprint alone vouches for a record that does not list its inputs."""
+        libraries = (sys.modules.get(name) for name in third_party(self.reach.packages))
+        versioned = all(hasattr(library, "__version__") for library in libraries)
+        return versioned and not could_read_files(self.reach)
 
     def get(self, block: TrialBlock) -> Measured | None:
         return self._kept.get(block.key)
 
-    def put(self, block: TrialBlock, measured: Measured) -> None:
+    def put(self, block: TrialBlock, measured: Measured, inputs: Inputs) -> None:
         with _writing(self._store):
             if self._file is None:
                 self._folder.mkdir(exist_ok=True)
                 path = self._folder / f"{self._stem}.{uuid.uuid4().hex[:12]}.jsonl"
                 self._file = path.open("xb", buffering=0)
-            line = memoryview(encode(self._origin, block, measured))
+            line = memoryview(encode({**self._origin, "inputs": inputs}, block, measured))
             while line:  # a nearly full disk takes part of a line before it refuses
                 line = line[self._file.write(line) :]
 
@@ -143,9 +168,3 @@ def _writing(store: Path) -> Iterator[None]:
 def _file_name(text: str) -> str:
     """Names may collide once cleaned; each record says whose it is."""
     return re.sub(r"[^A-Za-z0-9_.-]|^\.", "_", text)[:80]
-
-
-@cache
-def _versions() -> dict[str, str]:
-    libraries = {name: version(name) for name in ("numpy", "scipy")}
-    return {"boundkit": __version__, "python": platform.python_version(), **libraries}

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from ..arguments import check_constant
 from ..errors import BoundkitError, TableError, unknown_name
-from ..formulas.rate import Formula, Rate, rate
+from ..formulas.rate import RateLike, Rate, rate
 from ..results import Result, Verdict
 from ..statements.bound import Bound, BoundDirection
 from ..verdicts.judge import judge
@@ -24,14 +24,14 @@ _DIRECTIONS = ("upper", "lower", "two-sided")
 
 def check(
     table: Any,
-    bound: Formula,
+    bound: RateLike,
     *,
     value: str,
     direction: Literal["upper", "lower", "two-sided"] | None = None,
     constant: float | None = None,
     tolerance: float | None = None,
-    probability: "Formula | None" = None,
-    let: Mapping[str, Formula] | None = None,
+    probability: "RateLike | None" = None,
+    let: Mapping[str, RateLike] | None = None,
     where: Mapping[str, Any] | None = None,
     by: str | None = None,
     macros: str | None = None,
@@ -118,7 +118,7 @@ def _bound(
     direction: BoundDirection | None,
     constant: float | None,
     tolerance: float | None,
-    probability: "Formula | None",
+    probability: "RateLike | None",
     macros: str | None,
 ) -> Bound:
     if direction is not None and direction not in _DIRECTIONS:

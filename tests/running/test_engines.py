@@ -2,6 +2,8 @@ import json
 import os
 import subprocess
 import sys
+import threading
+import time
 from collections import Counter
 from pathlib import Path
 
@@ -70,3 +72,19 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_numbers(project, unbroken,
     calls = Counter(project.calls())
     assert calls.keys() == {str(doomed.pid), str(survivor.pid)}
     assert calls[str(doomed.pid)] < calls[str(survivor.pid)]
+
+
+def test_a_cluster_that_loses_its_last_worker_gives_up(project, cluster, monkeypatch, caplog):
+    address, workers = cluster
+    monkeypatch.setattr("boundkit.running.cluster.PATIENCE_SECONDS", 3)
+
+    def kill_the_workers():
+        while not project.calls():
+            time.sleep(0.01)
+        for worker in workers:
+            worker.kill()
+
+    threading.Thread(target=kill_the_workers, daemon=True).start()
+    with pytest.raises(bk.BoundkitError, match="has no workers"):
+        bk.claim(f"{project.folder / 'mine.py'}::claim").verify(scheduler=address)
+    assert "waiting" in caplog.text

@@ -7,7 +7,12 @@ from scipy import stats
 
 import boundkit as bk
 from boundkit.claims.files import load_module
-from boundkit.running.fingerprint import fingerprint
+from boundkit.running.fingerprint import reach_of
+
+
+def fingerprint(function, objects):
+    return reach_of(function, objects).fingerprint
+
 
 SOURCE = """
 import functools
@@ -49,7 +54,6 @@ partial = functools.partial(deep, offset=7)
 def experiment(n):
     # a remark
     risk = bk.estimators.sine_distance
-    data = np.loadtxt("DATA")
     return SCALE + WEIGHTS.sum() + OPTIONS["step"] + MODEL.fit() + cached() + shallow() + \\
         closure() + partial() + np.sin(n)
 """
@@ -57,9 +61,8 @@ def experiment(n):
 
 @pytest.fixture
 def digest(tmp_path):
-    def of(source, data="1"):
-        (tmp_path / "data.csv").write_text(data)
-        (tmp_path / "claim.py").write_text(source.replace("DATA", str(tmp_path / "data.csv")))
+    def of(source):
+        (tmp_path / "claim.py").write_text(source)
         return fingerprint(load_module(str(tmp_path / "claim.py")).experiment, {})
 
     return of
@@ -85,10 +88,6 @@ def test_whatever_the_experiment_reaches_changes_the_fingerprint(digest, old, ne
     assert digest(SOURCE.replace(old, new)) != digest(SOURCE)
 
 
-def test_a_data_file_that_it_names_changes_the_fingerprint(digest):
-    assert digest(SOURCE, data="2") != digest(SOURCE)
-
-
 @pytest.mark.parametrize(
     ("old", "new"),
     [("a remark", "another"), ("1/n", "1/sqrt(n)"), ("SCALE = ", "\n\nUNUSED = 1\nSCALE = ")],
@@ -107,11 +106,11 @@ def test_a_scipy_distribution_enters_by_its_parameters_alone():
 def test_every_bundled_experiment_keeps_its_fingerprint_in_another_process():
     code = (
         "from boundkit.claims.collection import bundled_claims\n"
-        "from boundkit.running.fingerprint import fingerprint\n"
+        "from boundkit.running.fingerprint import reach_of\n"
         "for claim in bundled_claims():\n"
         "    for check in claim.checks.values():\n"
         "        if hasattr(check, 'function'):\n"
-        "            print(claim.id, check.name, fingerprint(check.function, {}))"
+        "            print(claim.id, check.name, reach_of(check.function, {}).fingerprint)"
     )
     first, second = (subprocess.check_output([sys.executable, "-c", code]) for _ in range(2))
     assert b"theorem-3.1" in first
