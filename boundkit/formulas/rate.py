@@ -27,7 +27,6 @@ if TYPE_CHECKING:
     import sympy
 
 RateLike: TypeAlias = "str | float | sympy.Basic | Rate"
-Formula = RateLike
 
 _ORDERS = {None: "O", "upper": "O", "lower": "Omega", "two-sided": "Theta"}
 _LATEX = {"<": "<", "<=": r"\le", ">": ">", ">=": r"\ge", "==": "="}

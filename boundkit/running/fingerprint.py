@@ -12,7 +12,6 @@ import hashlib
 import importlib
 import inspect
 import json
-import pickle
 import re
 import sys
 import uuid

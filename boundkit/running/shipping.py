@@ -1,7 +1,7 @@
 """Sending a user's functions to workers that cannot import the user's files."""
 
-import os
 import io
+import os
 import sys
 import sysconfig
 from collections.abc import Callable, Sequence

@@ -16,6 +16,11 @@ _COUNTER = re.compile(
     r"[\W_]?(?:id|idx|no|nr|num|number)?|level_\d|__index_level_\d__|#",
     re.IGNORECASE,
 )
+RUN_COLUMN = re.compile(
+    r"(?:.*[\W_])?(?:seed|random_state|rep|repeat|repetition|replicate|replication|replica|trial"
+    r"|run|fold|chain)[\W_]?(?:id|idx|no|nr|num|number|name)?",
+    re.IGNORECASE,
+)
 _MOST_LABELS = 50
 _FEWEST_ROWS_A_LABEL = 3
 

@@ -1,22 +1,26 @@
 """Check a bound against a table of results."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Literal
 
 from ..arguments import check_constant
 from ..errors import BoundkitError, TableError, unknown_name
-from ..formulas.rate import RateLike, Rate, rate
+from ..formulas.rate import Rate, RateLike, rate
 from ..results import Result, Verdict
 from ..statements.bound import Bound, BoundDirection
+from ..verdicts.data.ratios import UndefinedBound
 from ..verdicts.judge import judge
 from .grouped import combine
-from .quantities import Quantity, Resolver
+from .layouts import without_summaries
+from .measurements import Measurement, measurements
+from .quantities import Quantity
 from .reading.read import paths_of, read_table
 from .reading.table import Table
 from .replay import replay
 from .rows import described, filtered, groups
+from .runs import RunLayout, run_layout
 from .sample import prepare
 
 _DIRECTIONS = ("upper", "lower", "two-sided")
@@ -26,14 +30,17 @@ def check(
     table: Any,
     bound: RateLike,
     *,
-    value: str,
+    value: str | Sequence[str],
     direction: Literal["upper", "lower", "two-sided"] | None = None,
     constant: float | None = None,
     tolerance: float | None = None,
     probability: "RateLike | None" = None,
     let: Mapping[str, RateLike] | None = None,
     where: Mapping[str, Any] | None = None,
-    by: str | None = None,
+    by: str | Sequence[str] | None = None,
+    runs: str | None = None,
+    independent: bool = False,
+    one_run: bool = False,
     macros: str | None = None,
     decimal: Literal["point", "comma"] | None = None,
     skip_missing: bool = False,
@@ -43,15 +50,20 @@ def check(
     Args:
         table: a path, a list of paths, a dict of columns, a list of dicts, or a DataFrame.
         bound: a formula whose symbols are columns, such as `"sigma^2*d/n"`.
-        value: the measured column, or a formula over columns.
+        value: the measured column, or a formula over columns. Several get a verdict each, and
+            the columns that a pattern such as `"seed_*"` matches are runs.
         direction: "upper" by default, unless the bound says otherwise with Ω, Θ or ≳.
         constant: the constant in front of the bound. None leaves it hidden.
         tolerance: the relative rounding in the data, for an explicit constant.
         probability: such as `"1 - delta"`, to test a quantile instead of the mean.
         let: a column, formula or number for a symbol that has no column of its own name.
         where: keep the rows in which each column has this value, or one of these. Text such as
-            ">= 100" or "!= ridge" compares instead.
-        by: give a verdict for each value of this column; they are in `result.groups`.
+            ">= 100" or "!= ridge" compares instead, and "sgd*" is a pattern.
+        by: give a verdict for each value of this column, or for each combination of several;
+            they are in `result.groups`.
+        runs: the column that labels runs, each of which is one curve with a row a step.
+        independent: every row is a trial of its own. By default the data decide.
+        one_run: the whole table is one curve.
         macros: the text of a LaTeX preamble, whose macros the formulas may use.
         decimal: the decimal mark, for a file that leaves it in doubt.
         skip_missing: let the complete rows be called consistent although others are missing.
@@ -61,22 +73,26 @@ def check(
     """
     started = time.perf_counter()
     let, where = _mapping("let", let), _mapping("where", where)
-    if by is not None and not isinstance(by, str):
-        raise BoundkitError(f"by takes the name of one column, not {by!r}.")
+    values, splits = _several("value", value), _several("by", [] if by is None else by)
+    if not values:
+        raise BoundkitError("value takes a column or a formula, or a list of them.")
     claim = _bound(rate(bound, macros=macros), direction, constant, tolerance, probability, macros)
     whole = read_table(table, decimal=decimal)
     rows, where_warnings = filtered(whole, where)
-    measured, symbols = _quantities(Resolver(rows, let, macros), claim, value)
-
-    def verdict_on(part: Table) -> Result:
-        return _judged(part, measured, symbols, claim, skip_missing)
-
-    group_warnings: list[str] = []
-    if by is None:
-        result = verdict_on(rows)
-    else:
-        parts, group_warnings = groups(rows, rows.require(by))
-        result = combine(rows.require(by), {name: verdict_on(part) for name, part in parts.items()})
+    rows, summary_warnings = without_summaries(rows)
+    warnings = [*_reading_warnings(claim), *whole.warnings, *where_warnings, *summary_warnings]
+    splits = list(dict.fromkeys(map(rows.require, splits)))
+    measured = measurements(rows, values, claim, let, macros)
+    verdicts: dict[str, Result] = {}
+    for each in measured:
+        parts, group_warnings = groups(each.table, splits)
+        warnings += [*each.warnings, *group_warnings]
+        for label, part in parts.items():
+            layout = run_layout(part, each.columns, runs, independent=independent, one_run=one_run)
+            name = ", ".join(filter(None, [each.value.text if len(measured) > 1 else "", label]))
+            verdicts[name] = _judged(part, each, claim, layout, skip_missing)
+    grouped_by = ["value"] * (len(measured) > 1) + splits
+    result = combine(", ".join(grouped_by), verdicts) if grouped_by else verdicts[""]
 
     def typed(formula: Any) -> Any:
         """The replay has no preamble, so it gets a formula with the macros written out."""
@@ -84,27 +100,31 @@ def check(
 
     command = replay(
         paths_of(table),
-        {"bound": typed(bound), "value": typed(value)}
+        {"bound": typed(bound), "value": _one_or_all([typed(each) for each in values])}
         | {"direction": None if direction is None and not macros else claim.direction}
         | {"constant": constant, "tolerance": tolerance, "probability": typed(probability)}
         | {"let": {name: typed(formula) for name, formula in let.items()}, "where": where}
-        | {"by": by, "decimal": decimal, "skip_missing": skip_missing},
-    )
-    formulas = (measured, *symbols.values())
-    warnings = (
-        *_reading_warnings(claim),
-        *(warning for quantity in formulas for warning in quantity.warnings),
-        *whole.warnings,
-        *where_warnings,
-        *group_warnings,
+        | {"by": by, "runs": runs, "independent": independent, "one_run": one_run}
+        | {"decimal": decimal, "skip_missing": skip_missing},
     )
     return replace(
         result,
-        scope=(*_scope(whole, rows, where, symbols), *result.scope),
+        scope=(*_scope(whole, rows, where, measured[0].symbols), *result.scope),
         warnings=tuple(dict.fromkeys((*warnings, *result.warnings))),
         replay=command,
         seconds=time.perf_counter() - started,
     )
+
+
+def _several(name: str, given: Any) -> list[Any]:
+    items = list(given) if isinstance(given, list | tuple) else [given]
+    if name == "by" and not all(isinstance(item, str) for item in items):
+        raise BoundkitError(f"by takes the name of a column, or a list of them, not {given!r}.")
+    return items
+
+
+def _one_or_all(items: list[Any]) -> Any:
+    return items[0] if len(items) == 1 else items
 
 
 def _mapping(name: str, given: Any) -> dict[str, Any]:
@@ -140,28 +160,10 @@ def _bound(
     )
 
 
-def _quantities(
-    resolver: Resolver, claim: Bound, value: str
-) -> tuple[Quantity, dict[str, Quantity]]:
-    measured = resolver.quantity(value, "--value")
-    if not measured.columns:
-        raise TableError(f"--value '{value}' uses no column, so nothing is measured.")
-    of_probability = () if claim.probability is None else claim.probability.symbols
-    symbols = resolver.symbols(
-        tuple(dict.fromkeys((*claim.rate.symbols, *of_probability))), measured
-    )
-    if claim.rate.relation is not None and measured in symbols.values():
-        raise TableError(
-            f"The right side of the relation is read as the bound, but it holds the measured "
-            f"'{measured.text}'. Write the bound on the right, or give it alone."
-        )
-    return measured, symbols
-
-
 def _judged(
-    table: Table, value: Quantity, symbols: Mapping[str, Quantity], claim: Bound, skip_missing: bool
+    table: Table, measured: Measurement, claim: Bound, runs: RunLayout, skip_missing: bool
 ) -> Result:
-    prepared = prepare(table, value, symbols, claim)
+    prepared = prepare(table, measured.value, measured.symbols, claim, runs)
     rerun = "Rerun or fill in the incomplete rows; write inf for a run that diverged."
     if prepared.sample is None:
         return Result(
@@ -170,7 +172,10 @@ def _judged(
             remedy=(rerun,),
             warnings=prepared.warnings,
         )
-    result = judge(prepared.sample, claim)
+    try:
+        result = judge(prepared.sample, claim)
+    except UndefinedBound as error:
+        raise TableError(f"{prepared.rows.place(error.row)}: {error}") from error
     result = replace(result, warnings=(*prepared.warnings, *result.warnings))
     if not (prepared.missing and result.verdict.holds):
         return result

@@ -1,9 +1,10 @@
 """Which rows a check is about: `where` keeps some, and `by` splits them."""
 
+import fnmatch
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -87,7 +88,7 @@ def _in_order(table: Table, column: str, sign: str, value: str) -> NDArray[np.bo
 
 
 def _equal(table: Table, column: str, value: str) -> NDArray[np.bool_]:
-    """Which of the column's labels equal the value: as numbers, as text, or in another case."""
+    """Which labels equal the value: as numbers, text, in another case, or a pattern."""
     labels, _ = table.labels(column)
     found = np.array([label == value for label in labels])
     if cells.is_number(value) and not _is_long_integer(value):
@@ -99,8 +100,16 @@ def _equal(table: Table, column: str, value: str) -> NDArray[np.bool_]:
     if not found.any():
         found = np.array([label.casefold() == value.casefold() for label in labels])
     if not found.any():
+        found = matches_of(value, labels)
+    if not found.any():
         raise TableError(_no_such_value(table, column, value, labels))
     return found
+
+
+def matches_of(pattern: str, texts: Iterable[str]) -> NDArray[np.bool_]:
+    """Which texts fit a pattern with * and ?. Brackets are literal, as labels often hold them."""
+    compiled = re.compile(fnmatch.translate(pattern.replace("[", "[[]")))
+    return np.array([compiled.match(text) is not None for text in texts], bool)
 
 
 def _is_long_integer(value: str) -> bool:
@@ -128,14 +137,35 @@ def _loosely(label: str) -> str:
     return unicodedata.normalize("NFKC", label).casefold().rstrip(".")
 
 
-def groups(table: Table, column: str) -> tuple[dict[str, Table], list[str]]:
-    """The rows of each value of the column, and warnings about values that look alike."""
-    labels, codes = table.labels(column)
-    if len(labels) > MAX_GROUPS:
+def groups(table: Table, columns: Sequence[str]) -> tuple[dict[str, Table], list[str]]:
+    """The rows of each combination of the columns' values, and warnings about those."""
+    found: dict[tuple[str, ...], Table] = {(): table}
+    warnings = []
+    for column in columns:
+        split = {}
+        for labels, rows in found.items():
+            parts, alike = _split(rows, column)
+            split |= {(*labels, label): part for label, part in parts.items()}
+            warnings += alike
+            _refuse_many_groups(len(split), " --by ".join(columns))
+        found = split
+    # Labels may hold commas themselves, and two groups must not share a name.
+    joint = " | " if any("," in label for labels in found for label in labels) else ", "
+    return {joint.join(labels): rows for labels, rows in found.items()}, warnings
+
+
+def _refuse_many_groups(count: int, by: str) -> None:
+    if count > MAX_GROUPS:
         raise TableError(
-            f"--by {column} makes {len(labels):,} groups, and the limit is {MAX_GROUPS}. "
+            f"--by {by} makes {count:,} groups, and the limit is {MAX_GROUPS}. "
             "Choose a column of labels, or keep fewer rows with --where."
         )
+
+
+def _split(table: Table, column: str) -> tuple[dict[str, Table], list[str]]:
+    """The rows of each value of the column, and warnings about values that look alike."""
+    labels, codes = table.labels(column)
+    _refuse_many_groups(len(labels), column)
     if table.is_numeric(column):  # 100 and 100.0 are one group
         _, first, merged = np.unique(
             _label_numbers(table, column), return_index=True, return_inverse=True

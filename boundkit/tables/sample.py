@@ -20,38 +20,49 @@ from .axes import (
 )
 from .quantities import Quantity
 from .reading.table import Table
+from .runs import RunLayout
 
 
 @dataclass(frozen=True)
 class Prepared:
     sample: Sample | None  # None if no row is complete
+    rows: Table  # those of the sample
     missing: int
     warnings: tuple[str, ...]
 
 
 def prepare(
-    table: Table, value: Quantity, symbols: Mapping[str, Quantity], bound: Bound
+    table: Table, value: Quantity, symbols: Mapping[str, Quantity], bound: Bound, runs: RunLayout
 ) -> Prepared:
     complete, warnings = _complete_rows(table, value, symbols)
     missing = len(table) - int(complete.sum())
     if not complete.any():
-        return Prepared(None, missing, tuple(warnings))
+        return Prepared(None, table, missing, tuple(warnings))
     table = table.select(complete)
     values = value.values(table)
     columns = {name: quantity.values(table) for name, quantity in symbols.items()}
-    _refuse_bad_rows(table, columns, bound)
+    _refuse_bad_symbols(table, columns)
     if infinite := _account(table, np.isinf(values), f"an infinite {value.text}"):
         warnings.append(f"{infinite}. They count as evidence.")
 
     used = {column for quantity in (value, *symbols.values()) for column in quantity.columns}
+    used |= set(runs.columns) if runs.columns != ("file",) or runs.curves else set()
     others = varying_columns(table, used)
     axes = symbol_axes(table, symbols, columns)
     if not any(symbols[name].columns for name in bound.rate.symbols):
         axes |= settings_among({name: x for name, x in others.items() if name not in columns})
     warnings += ignored_warning([name for name in others if name not in axes])
     warnings += pooling_warnings(table, axes, used)
-    sample = Sample(values, columns | axes, tuple(axes), value_name=value.text)
-    return Prepared(sample, missing, tuple(warnings))
+    sample = Sample(
+        values,
+        columns | axes,
+        tuple(axes),
+        value_name=value.text,
+        runs=runs.labels(table),
+        runs_name=" and ".join(runs.columns),
+        curves=runs.curves,
+    )
+    return Prepared(sample, table, missing, tuple(warnings))
 
 
 def _complete_rows(
@@ -74,22 +85,12 @@ def _account(table: Table, mask: NDArray[np.bool_], what: str) -> str:
     return f"Rows with {what}: {len(rows):,} of {len(table):,} ({table.places(rows)})"
 
 
-def _refuse_bad_rows(table: Table, columns: Mapping[str, Floats], bound: Bound) -> None:
-    def refuse(bad: NDArray[np.bool_], what: str, values: Floats, rule: str) -> None:
-        rows = np.flatnonzero(bad)
-        if not rows.size:
-            return
-        row = int(rows[0])
-        at = ", ".join(f"{name} = {number(x[row])}" for name, x in columns.items())
-        raise TableError(
-            f"{table.place(row)}: {what} is {number(values[row])}"
-            f"{f' at {at}' if at and what not in columns else ''}, but {rule}."
-            f"{f' So it is in {len(rows) - 1:,} more rows.' if len(rows) > 1 else ''}"
-        )
-
-    rate = np.broadcast_to(bound.rate(**columns), len(table))
-    is_valid = np.isfinite(rate) & (rate >= 0)
-    refuse(~is_valid, f"the bound {bound.rate}", rate, "a bound must be finite and not negative")
+def _refuse_bad_symbols(table: Table, columns: Mapping[str, Floats]) -> None:
     for name, values in columns.items():
-        is_valid = np.isfinite(values) & (values >= 0)
-        refuse(~is_valid, name, values, "a symbol must be finite and not negative")
+        rows = np.flatnonzero(~(np.isfinite(values) & (values >= 0)))
+        if rows.size:
+            more = f" So it is in {len(rows) - 1:,} more rows." if len(rows) > 1 else ""
+            raise TableError(
+                f"{table.place(int(rows[0]))}: {name} is {number(values[rows[0]])}, "
+                f"but a symbol must be finite and not negative.{more}"
+            )

@@ -102,7 +102,9 @@ def test_an_export_leaves_out_what_was_measured_on_earlier_data(folder, cli):
 def test_an_upgraded_library_without_a_version_attribute_is_measured_again(folder):
     folder.declare("from quiet import scale_of", "scale = scale_of()")
     for version in (1, 2):
-        folder.write("site-packages/quiet.py", f"def scale_of():\n    return {version}" + "\n" * version)
+        folder.write(
+            "site-packages/quiet.py", f"def scale_of():\n    return {version}" + "\n" * version
+        )
         folder.write("site-packages/quiet-1.dist-info/top_level.txt", "quiet")
         folder.write("site-packages/quiet-1.dist-info/METADATA", f"Name: quiet\nVersion: {version}")
         assert folder.verify()[0] == version

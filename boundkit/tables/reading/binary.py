@@ -4,7 +4,9 @@ import bz2
 import gzip
 import io
 import lzma
+import os
 import zipfile
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -26,9 +28,9 @@ _COMPRESSED = {b"\x1f\x8b": gzip.open, b"\xfd7zXZ": lzma.open} | {
 def _reading(source: str, kind: str) -> Iterator[None]:
     try:
         yield
-    except BoundkitError:
+    except (BoundkitError, KeyboardInterrupt):
         raise
-    except Exception as error:  # each library has its own family for a damaged file
+    except BaseException as error:  # each library has its own family; Rust's is no Exception
         raise TableError(f"{source} cannot be read as {kind}: {error}") from error
 
 
@@ -86,7 +88,7 @@ def _read_parquet(data: bytes, source: str) -> Sheet:
 def _read_workbook(data: bytes, source: str, wanted: str | None) -> Sheet:
     from python_calamine import CalamineWorkbook
 
-    with _reading(source, "a workbook"):
+    with _reading(source, "a workbook"), _without_native_messages():
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         names = book.sheet_names
         if wanted is None and len(names) > 1:
@@ -96,8 +98,30 @@ def _read_workbook(data: bytes, source: str, wanted: str | None) -> Sheet:
         return tabulate(label, _rows(book.get_sheet_by_name(name)), separator=None)
 
 
+@contextmanager
+def _without_native_messages() -> Iterator[None]:
+    """The workbook reader prints its own stack before it raises."""
+    with open(os.devnull, "wb") as nowhere, os.fdopen(os.dup(2), "wb") as original:
+        os.dup2(nowhere.fileno(), 2)
+        try:
+            yield
+        finally:
+            os.dup2(original.fileno(), 2)
+
+
 def _rows(sheet: Any) -> Iterator[Row]:
-    return enumerate(sheet.iter_rows() if sheet.height else [], 1)
+    """A cell that is merged down several rows stands in each of them."""
+    merged = defaultdict(list)
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+        merged[top].append((left - sheet.start[1], bottom))
+    spanning: dict[int, tuple[int, Any]] = {}  # by column: the last row, and the value
+    for index, row in enumerate(sheet.iter_rows() if sheet.height else []):
+        for column, bottom in merged.get(index, ()):
+            if 0 <= column < len(row):
+                spanning[column] = bottom, row[column]
+        for column, (bottom, value) in spanning.items():
+            row[column] = value if index <= bottom else row[column]
+        yield index + 1, row
 
 
 def _is_table(sheet: Any) -> bool:

@@ -60,7 +60,13 @@ def _merit(lines: list[str], separator: str, source: str) -> tuple[bool, bool, b
     head = list(_rows(lines, separator, source, strict=False))
     header = find_header(head)
     body = [row for _, row in head[header.body :] if not (is_filler(row) or is_comment(row))]
-    if not body:
+    # In "n, risk" a space is no separator: it would leave the comma on the name.
+    leaves_marks = (
+        separator.isspace()
+        and len(header.names) > 1
+        and all(name.endswith((",", ";")) for name in header.names[:-1])
+    )
+    if not body or leaves_marks:
         return False, False, False, len(header.names)
     even = sum(len(row) == header.width for row in body) > len(body) / 2
     is_table = even and (bool(header.numeric) or header.width > 1)

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import accumulate, pairwise, takewhile
 from typing import Any
 
 from . import cells
@@ -65,6 +65,8 @@ def find_header(head: Sequence[Row]) -> Header:
         next(index for index, row in rows.items() if row is typical[0]),
     )
     above = {index: row for index, row in rows.items() if index < first}
+    if stacked := _stacked_names([row for row in above.values() if len(row) == width]):
+        return Header(stacked, max(above) + 1, width, numeric)
     chosen = _best_names(above, typical, numeric)
     if chosen is None:
         start = min((i for i, row in above.items() if _could_be_data(row, width)), default=first)
@@ -111,7 +113,9 @@ def _best_names(
     def names_the_numbers(row: list[str]) -> bool:
         over_numbers = [row[j] for j in numeric if j < len(row) and row[j].strip()]
         has_word = not all(cells.is_number(cell) or cells.is_missing(cell) for cell in over_numbers)
-        return has_word and 2 * sum(bool(cell.strip()) for cell in row) >= min(filled + 1, 4)
+        named = sum(bool(cell.strip()) for cell in row)
+        lacks_only_the_first = len(row) == width and named == filled - 1 and not row[0].strip()
+        return has_word and (2 * named >= min(filled + 1, 4) or lacks_only_the_first)
 
     return max((i for i, row in above.items() if names_the_numbers(row)), key=merit, default=None)
 
@@ -124,8 +128,28 @@ def _is_units(row: list[str], numeric: tuple[int, ...]) -> bool:
     return not has_data and all(map(_UNIT.fullmatch, labels))
 
 
+def _stacked_names(rows: list[list[str]]) -> list[str]:
+    """pandas writes each level of the columns' names in a row, and the index's names below."""
+    if len(rows) < 2:
+        return []
+    *upper, last = ([cell.strip() for cell in row] for row in rows)
+    index = last[: filled_width(last)]
+    count = len(index)
+    if not all(index) or count == len(last) or any(map(cells.is_number, index)):
+        return []
+    is_level = [bool(row[count]) and not any(row[: count - 1]) for row in upper]
+    levels = upper[len(upper) - sum(takewhile(bool, reversed(is_level))) :]
+    if not levels or not all(levels[-1][count:]) or any(map(cells.is_missing, index)):
+        return []
+    if len(levels) == 1 and levels[0][count - 1]:  # or a first row whose run failed
+        return []
+    # A workbook merges the cells of a name that spans several columns.
+    spread = [accumulate(row[count:], lambda left, name: name or left) for row in levels]
+    return index + ["_".join(names) for names in zip(*spread, strict=True)]
+
+
 def _completed(names: list[str], below: list[str]) -> list[str]:
-    """pandas writes the names of an index one row below the others."""
+    """A name may stand one row below the others, among the units."""
     if len(below) != len(names):
         return names
     return [

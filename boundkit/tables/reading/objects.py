@@ -20,13 +20,18 @@ def from_object(data: Any, source: str) -> Sheet:
     if hasattr(data, "get_columns"):  # polars
         return from_columns(((column.name, column) for column in data.get_columns()), source)
     if hasattr(data, "column_names"):  # pyarrow
-        return from_columns(zip(data.column_names, data.columns, strict=True), source)
+        return from_columns(zip(data.column_names, map(_plain, data.columns), strict=True), source)
     if isinstance(data, list | tuple):
         return from_records([data], source)
     raise TableError(
         f"Expected a table, not {type(data).__name__}. Give a path, a dict of columns, a list "
         "of dicts, or a pandas or polars DataFrame."
     )
+
+
+def _plain(column: Any) -> Any:
+    """NumPy would read a null among Arrow's coded labels as the last label."""
+    return column.cast(column.type.value_type) if hasattr(column.type, "index_type") else column
 
 
 def _pandas_columns(frame: Any) -> list[tuple[str, Any]]:

@@ -2,13 +2,14 @@
 
 import copy
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ...errors import TableError, unknown_name
 from . import cells
-from .column import Reading
+from .column import Column, Reading
 from .sheet import Sheet, listed
 from .spelling import matching
 
@@ -91,6 +92,29 @@ class Table:
         selection = copy.copy(self)
         selection._rows = self._rows[mask]
         return selection
+
+    def with_numbers(self, name: str, values: NDArray[np.float64]) -> "Table":
+        """The same rows, in which the column `name`, new or not, reads as these numbers."""
+        every = np.full(self._starts[-1], np.nan)
+        every[self._rows] = values
+        table = copy.copy(self)
+        table._readings = self._readings | {name: Reading(every, np.zeros(len(every), bool))}
+        table.names = tuple(dict.fromkeys((*self.names, name)))
+        return table
+
+    def stacked(self, columns: Sequence[str], name: str, label: str) -> "Table":
+        """These columns one below the other as `name`. The column `label` says which each was."""
+        sheets = []
+        for column in columns:
+            for sheet in self._parts:
+                kept = {key: item for key, item in sheet.columns.items() if key not in columns}
+                kept |= {name: sheet.columns[column]} if column in sheet.columns else {}
+                kept[label] = Column.of_array(np.broadcast_to(np.array(column, object), len(sheet)))
+                sheets.append(replace(sheet, columns=kept))
+        table = Table(sheets, decimal=self._decimal)
+        table.source = self.source
+        copies = self._starts[-1] * np.arange(len(columns))
+        return table.select(np.add.outer(copies, self._rows).ravel())
 
     def place(self, row: int) -> str:
         """Such as "runs.csv line 12"."""
