@@ -8,9 +8,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, StrEnum
 from os import PathLike
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from .display.blocks import Block, Fact, Verbatim
+from .display.blocks import Block, Detail, Fact, Verbatim
 from .display.terminal import render_blocks
 from .version import core_versions
 
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 # Field metadata for bulky evidence that plots need and JSON does not.
 NOT_IN_JSON = {"json": False}
+_LONGEST_BRIEF_FACT = 280  # three lines of a terminal
 
 
 class Verdict(StrEnum):
@@ -69,9 +70,10 @@ class Output:
 
     def plot(self, path: str | PathLike[str]) -> None:
         """Write the plot to a PNG, SVG or PDF file."""
-        from .display.figures import save
+        from .display.figures import drawing, save
 
-        save(self.figure(), path)
+        with drawing():
+            save(self.figure(), path)
 
     def to_dict(self) -> dict[str, Any]:
         """Plain data, as `--json` prints it."""
@@ -87,7 +89,7 @@ class Output:
     def _repr_html_(self) -> str:
         from .display import notebook
 
-        return notebook.render_blocks(self.details(), figure=self.figure())
+        return notebook.render_blocks(self.details(), draw=self.figure)
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
@@ -141,16 +143,15 @@ class Result(Output):
             blocks.append(
                 Fact("Vacuous", "the bound is worse than the trivial one over this range")
             )
-        for label, items in (("Scope", self.scope), ("Not tested", self.untested)):
-            if items:
-                blocks.append(Fact(label, "; ".join(items)))
+        blocks += _detail_if_long("Scope", self.scope)
+        blocks += [Fact("Not tested", "; ".join(self.untested))] if self.untested else []
         blocks += [Fact("Warning", item) for item in self.warnings]
         return blocks + [Fact("To settle it", item) for item in self.remedy]
 
     def details(self) -> list[Block]:
         """The outline, then the limits and the replay command."""
         blocks = [*self.outline(), *self.limits()]
-        blocks += [Fact("Leans on", item) for item in self.leans_on]
+        blocks += _detail_if_long("Leans on", self.leans_on)
         return blocks + ([Verbatim("Replay", self.replay)] if self.replay else [])
 
     def text(self, *, verbose: bool = True) -> str:
@@ -160,7 +161,20 @@ class Result(Output):
     def _repr_html_(self) -> str:
         from .display import notebook
 
-        return notebook.render_blocks(self.details(), heading=self, figure=self.figure())
+        return notebook.render_blocks(self.details(), heading=self, draw=self.figure)
+
+
+def _detail_if_long(label: str, items: tuple[str, ...]) -> list[Block]:
+    fact = Fact(label, "; ".join(items))
+    return [] if not items else [Detail([fact]) if len(fact.text) > _LONGEST_BRIEF_FACT else fact]
+
+
+Judged = TypeVar("Judged", bound=Result)
+
+
+def failures_first(results: Iterable[Judged]) -> list[Judged]:
+    """Those that fail, then the unsettled, then those that hold; otherwise in their order."""
+    return sorted(results, key=lambda result: (not result.verdict.fails, result.verdict.holds))
 
 
 def as_data(value: Any) -> Any:

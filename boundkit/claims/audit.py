@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 from os import PathLike, fspath
 from typing import TYPE_CHECKING, Any
 
-from ..display.blocks import Block, Fact, Grid, Section, number
+from ..display.blocks import Block, Detail, Fact, Grid
 from ..errors import BoundkitError, ClusterError, StoreError, WorkerDiedError, unknown_name
-from ..results import NOT_IN_JSON, Result, Verdict, worst
+from ..results import NOT_IN_JSON, Result, Verdict, failures_first, worst
 from ..running.engines import Processes, open_engine
 from ..running.runner import Runner, open_runner
 from ..statements.checks import Check
@@ -16,7 +16,7 @@ from ..statements.outline import ROLES
 from .claim import Claim
 from .collection import DEFAULT_COLLECTION, Collection, collection
 from .request import Request
-from .result import ClaimResult, SeveralResults, tally
+from .result import ClaimResult, SeveralResults, constant_seen, tally
 from .verify import combine, run_check
 
 if TYPE_CHECKING:
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 # A main theorem's experiments take several times a lemma's. This orders the work, so that no
 # worker is left with a long one at the end, and weighs the estimate of the time left.
 HEADLINE_WEIGHT = 6
+LONGEST_TABLE = 12  # of claims, without --verbose
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
@@ -51,22 +52,15 @@ class AuditResult(SeveralResults):
             return render(self, self.claims, engine, title=self.title, caveat=self.caveat)
 
     def outline(self) -> list[Block]:
-        rows = [
-            (
-                r.id,
-                r.verdict.value,
-                number(r.constant) if r.constant and r.verdict.holds else "",
-                _tags(r),
-            )
-            for r in self.results
+        """Failures first. A long table of every claim is a detail."""
+        rows = [(r.id, r.verdict.value, constant_seen(r), _tags(r)) for r in self.results]
+        table = Grid(self.title, ("id", "verdict", "constant", "remarks"), rows)
+        doubtful = [result for result in failures_first(self.results) if not result.verdict.holds]
+        blocks: list[Block] = [
+            Fact(f"{result.id}, {result.verdict}", " ".join([result.summary, *result.remedy]))
+            for result in doubtful
         ]
-        blocks: list[Block] = [Grid(self.title, ("id", "verdict", "constant", "remarks"), rows)]
-        doubtful = [
-            Fact(result.id, " ".join([result.summary, *result.remedy]))
-            for result in self.results
-            if not result.verdict.holds
-        ]
-        blocks += [Section("Why", doubtful)] if doubtful else []
+        blocks.append(table if len(rows) <= LONGEST_TABLE else Detail([table]))
         return blocks + ([Fact("Caveat", self.caveat)] if self.caveat else [])
 
     def figure(self) -> "Figure":

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
-from ..display.blocks import Block, Fact, Section, Verbatim
+from ..display.blocks import Block, Detail, Fact, Formula, Grid, Section, Verbatim, number
 from ..display.figures import stacked
 from ..results import NOT_IN_JSON, Result, Verdict, worst
 from ..statements.checks import Role
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Evidence:
     """One check of a claim. `result` is None where it was pointed to and not run."""
 
@@ -60,26 +60,49 @@ class ClaimResult(Result):
             "beside": [evidence.to_dict() for evidence in self.beside],
         }
 
+    def preface(self) -> list[Block]:
+        return list(dict.fromkeys(b for e in self.parts if e.result for b in e.result.preface()))
+
     def outline(self) -> list[Block]:
-        blocks: list[Block] = []
         if len(self.parts) == 1:
             (only,) = self.parts
             assert only.result is not None
-            blocks += [*statement_blocks(only.statement), *_about(only), *only.result.outline()]
+            blocks = [*_stated([only]), *_about(only), *only.result.outline()]
         else:
-            stated = [block for part in self.parts for block in statement_blocks(part.statement)]
-            shared = len({id(part.statement) for part in self.parts}) == 1
-            blocks += dict.fromkeys(stated) if shared else []
-            blocks += [_section(part, restate=not shared) for part in self.parts]
+            blocks = self._several_parts()
         blocks += [_beside(evidence) for evidence in self.beside]
         blocks += finding_blocks(self.finding)
-        return blocks + (
-            [Fact("Assumed, not checked", "; ".join(self.assumes))] if self.assumes else []
+        assumed = [Fact("Assumed, not checked", "; ".join(self.assumes))] if self.assumes else []
+        return [*blocks, Detail(assumed)]
+
+    def _several_parts(self) -> list[Block]:
+        """A line for each check, and the evidence of the first that sets a doubtful verdict."""
+        results = {part: part.result for part in self.parts if part.result is not None}
+        shared = len({id(part.statement) for part in self.parts}) == 1
+        blocks = _stated(self.parts) if shared else []
+        rows = [
+            (part.name, verdict_word(result), constant_seen(result))
+            for part, result in results.items()
+        ]
+        blocks += [Grid("", ("check", "verdict", "constant seen"), rows)] if rows else []
+        doubtful = (
+            p for p, r in results.items() if r.verdict is self.verdict and not r.verdict.holds
         )
+        deciding = next(doubtful, None)
+        for part, result in results.items():
+            evidence = replace(result, replay="", warnings=(), remedy=()).details()
+            inner = [*([] if shared else _stated([part])), *_about(part), *evidence]
+            if part is deciding:  # its summary is the claim's
+                blocks.append(Section(f"{part.name}: {result.verdict.upper()}", inner))
+            else:
+                blocks.append(Detail([Section(result.headline(), inner)]))
+        return blocks
 
     def limits(self) -> list[Block]:
-        # A claim in several parts has already shown the limits of each.
-        return super().limits() if len(self.parts) <= 1 else []
+        if len(self.parts) <= 1:
+            return super().limits()
+        # Each part has shown its own scope.
+        return replace(self, parts=(), scope=(), untested=()).limits()
 
     def figure(self) -> "Figure | None":
         """The plot of its one check, or those of several one above the other."""
@@ -100,7 +123,13 @@ class SeveralResults(Result):
     results: tuple[ClaimResult, ...]
 
     def outline(self) -> list[Block]:
-        return [Section(result.headline(), result.details()) for result in self.results]
+        return [
+            Section(
+                result.headline(),
+                [Detail(result.details())] if result.verdict.holds else result.details(),
+            )
+            for result in self.results
+        ]
 
     def figure(self) -> "Figure | None":
         figures = (result.figure() for result in self.results)
@@ -119,27 +148,38 @@ def tally(results: Sequence[Result]) -> str:
     return f"Of {len(results)} claim{'s' * (len(results) != 1)}: {listed}."
 
 
+def verdict_word(result: Result) -> str:
+    return "vacuous" if result.vacuous and result.verdict.holds else result.verdict.value
+
+
+def constant_seen(result: Result) -> str:
+    return number(result.constant) if result.constant and result.verdict.holds else ""
+
+
+def _stated(parts: Sequence[Evidence]) -> list[Block]:
+    """The statement, with the rates that it names as details."""
+    blocks = dict.fromkeys(block for part in parts for block in statement_blocks(part.statement))
+    return [
+        Detail([block]) if isinstance(block, Formula) and block.label == "where" else block
+        for block in blocks
+    ]
+
+
 def _about(evidence: Evidence) -> list[Block]:
     label = "Step" if evidence.role == "derivation" else "Measured"
     blocks: list[Block] = [Fact(label, evidence.description)] if evidence.description else []
     return blocks + ([Fact("Edge case", evidence.reason)] if evidence.role == "edge" else [])
 
 
-def _section(part: Evidence, *, restate: bool) -> Section:
-    assert part.result is not None
-    stated = statement_blocks(part.statement) if restate else []
-    evidence = replace(part.result, replay="").details()
-    return Section(part.result.headline(), [*stated, *_about(part), *evidence])
-
-
-def _beside(evidence: Evidence) -> Section:
+def _beside(evidence: Evidence) -> Block:
+    """A detail, unless it fails or is yet to be run."""
     label = f"Beside the verdict ({ROLES[evidence.role]})"
     blocks: list[Block] = [
         Fact("", text) for text in (evidence.description, evidence.reason) if text
     ]
     if evidence.result is None:
-        run = Verbatim("Run it", evidence.replay)
-        return Section(f"{label}, {evidence.name}: not run here.", [*blocks, run])
-    return Section(
-        f"{label}, {evidence.result.headline()}", [*blocks, Verbatim("Details", evidence.replay)]
-    )
+        run = Detail([*blocks, Verbatim("Run it", evidence.replay)])
+        return Section(f"{label}: not run; --experiment {evidence.name} runs it.", [run])
+    more = Detail([*blocks, Verbatim("Details", evidence.replay)])
+    section = Section(f"{label}, {evidence.result.headline()}", [more])
+    return Detail([section]) if evidence.result.verdict.holds else section

@@ -21,7 +21,14 @@ def _single(*names: str, **settings: Any) -> Any:
 
 @click.command("check")
 @click.argument("files", metavar="FILE...", nargs=-1, required=True)
-@_single("--bound", required=True, metavar="FORMULA", help="The rate, in text or LaTeX.")
+@click.option(
+    "--bound",
+    "bounds",
+    required=True,
+    multiple=True,
+    metavar="FORMULA",
+    help="The rate, in text or LaTeX.",
+)
 @click.option(
     "--value",
     required=True,
@@ -58,6 +65,7 @@ def _single(*names: str, **settings: Any) -> Any:
 @json_option
 def command(
     files: tuple[str, ...],
+    bounds: tuple[str, ...],
     lower: bool,
     two_sided: bool,
     let: tuple[str, ...],
@@ -78,6 +86,7 @@ def command(
       boundkit check runs.csv --bound "d/n" --value "test - train" --let n=samples --by method
     """
     from ..tables.check import check
+    from ..tables.grouped import combine
 
     if lower and two_sided:
         raise click.UsageError("Give --lower or --two-sided, not both.")
@@ -85,14 +94,10 @@ def command(
     for pair in where:
         for column, text in assignments("--where", [_as_assignment(pair)]).items():
             wanted.setdefault(column, []).append(text)
-    result = check(
-        files,
-        direction="lower" if lower else "two-sided" if two_sided else None,
-        let=assignments("--let", let),
-        where=wanted,
-        by=by or None,
-        **options,
-    )
+    direction = "lower" if lower else "two-sided" if two_sided else None
+    options |= {"let": assignments("--let", let), "where": wanted, "by": by or None}
+    results = {bound: check(files, bound, direction=direction, **options) for bound in bounds}
+    result = combine("bound", results) if len(results) > 1 else results[bounds[0]]
     finish(result, as_json=as_json, plot=plot)
 
 

@@ -22,6 +22,24 @@ class Formula:
 
 
 @dataclass(frozen=True)
+class Clauses:
+    """Formulas that read as one sentence: "a, b and c". Their labels follow them in brackets."""
+
+    label: str
+    formulas: tuple[Formula, ...]
+
+    def endings(self) -> list[str]:
+        """What follows each formula."""
+        joints = [", "] * (len(self.formulas) - 2) + [" and ", "."]
+        names = [f" ({formula.label})" if formula.label else "" for formula in self.formulas]
+        return [name + joint for name, joint in zip(names, joints[-len(names) :], strict=True)]
+
+    @property
+    def text(self) -> str:
+        return "".join(f.text + end for f, end in zip(self.formulas, self.endings(), strict=True))
+
+
+@dataclass(frozen=True)
 class Verbatim:
     """Text whose spacing matters: a command, a matrix."""
 
@@ -53,7 +71,7 @@ class Detail:
     blocks: Sequence["Block"]
 
 
-Block = Fact | Formula | Verbatim | Grid | Section | Detail
+Block = Fact | Formula | Clauses | Verbatim | Grid | Section | Detail
 
 
 def flattened(blocks: Sequence[Block]) -> list[Block]:

@@ -6,6 +6,7 @@ Figures are built without pyplot, so that drawing needs no display and leaves no
 from __future__ import annotations
 
 import io
+import os
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -23,9 +24,16 @@ DPI = 130
 
 
 @contextmanager
-def missing_glyphs_ignored() -> Iterator[None]:
-    """A label in a script that the font lacks is drawn as boxes, which says as much."""
-    with warnings.catch_warnings():
+def drawing() -> Iterator[None]:
+    """Settings under which a figure can always be made and saved, whatever the user's are."""
+    # Matplotlib refuses to load under a backend that it does not know, and we need none.
+    backend = os.environ.pop("MPLBACKEND", None)
+    try:
+        import matplotlib
+    finally:
+        os.environ.update({"MPLBACKEND": backend} if backend else {})
+    # LaTeX would run on users' labels. A label in a script that the font lacks is drawn as boxes.
+    with matplotlib.rc_context({"text.usetex": False}), warnings.catch_warnings():
         warnings.filterwarnings("ignore", r"Glyph \d+|Matplotlib currently does not support")
         yield
 
@@ -44,8 +52,7 @@ def save(figure: Figure | None, path: str | PathLike[str]) -> None:
     if figure is None:
         raise BoundkitError(f"This result has nothing to plot, so '{path}' was not written.")
     try:
-        with missing_glyphs_ignored():
-            figure.savefig(path, dpi=DPI)
+        figure.savefig(path, dpi=DPI)
     except OSError as error:
         raise BoundkitError(f"Cannot write the plot '{path}': {error.strerror}.") from error
 

@@ -7,13 +7,14 @@ from __future__ import annotations
 
 import base64
 import io
+from collections.abc import Callable
 from functools import cache
 from typing import TYPE_CHECKING
 
 import jinja2
 
 from .blocks import Formula, number
-from .figures import missing_glyphs_ignored
+from .figures import drawing
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -55,15 +56,17 @@ def typeset(formula: Formula) -> str | None:
     return _address("image/svg+xml", svg.encode())
 
 
-def picture(figure: Figure | None) -> str | None:
-    if figure is None:
-        return None
-    from matplotlib.backends.backend_agg import FigureCanvasAgg
+def picture(draw: Callable[[], Figure | None]) -> str | None:
+    """The figure that `draw` makes, as an image's address."""
     from PIL import Image
 
-    # `savefig` would draw twice, and write four times the bytes that a palette needs.
-    figure.set_dpi(PLOT_DPI)
-    with missing_glyphs_ignored():
+    with drawing():
+        from matplotlib.backends.backend_agg import FigureCanvasAgg
+
+        if (figure := draw()) is None:
+            return None
+        # `savefig` would draw twice, and write four times the bytes that a palette needs.
+        figure.set_dpi(PLOT_DPI)
         pixels, size = FigureCanvasAgg(figure).print_to_buffer()
     image = Image.frombytes("RGBA", size, pixels).convert("RGB")
     buffer = io.BytesIO()

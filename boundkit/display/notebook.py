@@ -7,7 +7,7 @@ from .blocks import Block
 from .html import picture, templates
 
 
-def render_blocks(blocks: Sequence[Block], *, heading: Any = None, figure: Any = None) -> str:
+def render_blocks(blocks: Sequence[Block], *, heading: Any = None, draw: Any = lambda: None) -> str:
     """A cell's HTML. The `heading` is a result, whose preface and verdict go on top."""
     template = templates().get_template("cell.jinja")
-    return template.render(blocks=blocks, result=heading, plot=picture(figure))
+    return template.render(blocks=blocks, result=heading, plot=picture(draw))

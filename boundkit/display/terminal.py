@@ -4,7 +4,7 @@ import re
 import textwrap
 from collections.abc import Sequence
 
-from .blocks import Block, Detail, Fact, Grid, Section, Verbatim
+from .blocks import Block, Clauses, Detail, Fact, Grid, Section, Verbatim
 
 WIDTH = 100
 INDENT = "  "
@@ -44,7 +44,7 @@ def _lines(blocks: Sequence[Block], indent: str, verbose: bool) -> list[str]:
             lines += [*gap, *_wrap(block.label, indent), *inner, *gap]
         elif isinstance(block, Grid):
             lines += ["", *([indent + label] if label else []), *_grid(block, indent + INDENT), ""]
-        elif isinstance(block, Fact):
+        elif isinstance(block, Fact | Clauses):
             lines += _wrap(label + block.text, indent)
         elif isinstance(block, Verbatim) and "\n" in block.text:
             lines += [indent + label, *textwrap.indent(block.text, indent + INDENT).splitlines()]

@@ -34,7 +34,8 @@ def open_cluster(scheduler: str) -> Iterator["Cluster"]:
         cluster = Cluster(client, scheduler)
         cluster.await_a_worker()
         # Under another Python a worker cannot even unpack a task, so Dask is asked first.
-        for found in client.get_versions()["workers"].values():
+        versions: Any = client.get_versions()
+        for found in versions["workers"].values():
             packages = found["packages"]
             theirs = {name: str(packages[name]) for name in ("python", "numpy") if name in packages}
             require_same_versions(core_versions(), theirs)
@@ -60,7 +61,8 @@ class Cluster:
             while pending:
                 with self.client.as_current():
                     try:
-                        done, pending = wait(pending, POLL_SECONDS, "FIRST_COMPLETED")
+                        waited: Any = wait(pending, POLL_SECONDS, "FIRST_COMPLETED")
+                        done, pending = waited
                     except TimeoutError:
                         done = set()
                 if not done:

@@ -83,6 +83,7 @@ def check(
     warnings = [*_reading_warnings(claim), *whole.warnings, *where_warnings, *summary_warnings]
     splits = list(dict.fromkeys(map(rows.require, splits)))
     measured = measurements(rows, values, claim, let, macros)
+    in_use = {column for each in measured for column in each.columns}
     verdicts: dict[str, Result] = {}
     for each in measured:
         parts, group_warnings = groups(each.table, splits)
@@ -90,7 +91,7 @@ def check(
         for label, part in parts.items():
             layout = run_layout(part, each.columns, runs, independent=independent, one_run=one_run)
             name = ", ".join(filter(None, [each.value.text if len(measured) > 1 else "", label]))
-            verdicts[name] = _judged(part, each, claim, layout, skip_missing)
+            verdicts[name] = _judged(part, each, claim, layout, skip_missing, in_use)
     grouped_by = ["value"] * (len(measured) > 1) + splits
     result = combine(", ".join(grouped_by), verdicts) if grouped_by else verdicts[""]
 
@@ -161,9 +162,14 @@ def _bound(
 
 
 def _judged(
-    table: Table, measured: Measurement, claim: Bound, runs: RunLayout, skip_missing: bool
+    table: Table,
+    measured: Measurement,
+    claim: Bound,
+    runs: RunLayout,
+    skip_missing: bool,
+    in_use: set[str],
 ) -> Result:
-    prepared = prepare(table, measured.value, measured.symbols, claim, runs)
+    prepared = prepare(table, measured.value, measured.symbols, claim, runs, in_use)
     rerun = "Rerun or fill in the incomplete rows; write inf for a run that diverged."
     if prepared.sample is None:
         return Result(

@@ -4,12 +4,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from ..display.blocks import Block, Fact, Grid, Section, number
+from ..display.blocks import Block, Detail, Grid, Section, flattened, number
 from ..results import Result, Verdict, worst
 from ..verdicts.result import CheckResult
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+_GROUPS_EXPLAINED = 4  # without --verbose
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
@@ -26,19 +28,22 @@ class GroupedResult(Result):
         ]
         # The groups' warnings are among the whole result's.
         details = {
-            label: replace(group, warnings=()).details() for label, group in self.groups.items()
+            label: flattened(replace(group, warnings=()).details())
+            for label, group in self.groups.items()
         }
         first, *others = details.values()
         # What every group would repeat, such as the bound, is said once.
         shared = [block for block in first if others and all(block in blocks for blocks in others)]
-        sections = [
-            Section(
-                f"{self.by} = {label}",
-                [Fact("", self.groups[label].headline()), *(b for b in blocks if b not in shared)],
-            )
-            for label, blocks in details.items()
-        ]
-        return [Grid("", (self.by, "verdict", "constant seen"), rows), *shared, *sections]
+        doubtful = [label for label, group in self.groups.items() if not group.verdict.holds]
+        explained = doubtful[:_GROUPS_EXPLAINED]
+        sections: list[Block] = []
+        for label, blocks in details.items():
+            group = self.groups[label]
+            own = Detail([block for block in blocks if block not in shared])
+            section = Section(f"{self.by} = {label}: {group.headline()}", [own])
+            sections.append(section if label in explained else Detail([section]))
+        summary = Grid("", (self.by, "verdict", "constant seen"), rows)
+        return [summary, Detail(shared), *sections]
 
     def figure(self) -> "Figure | None":
         from ..verdicts.plot import draw_groups

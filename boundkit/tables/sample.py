@@ -32,8 +32,14 @@ class Prepared:
 
 
 def prepare(
-    table: Table, value: Quantity, symbols: Mapping[str, Quantity], bound: Bound, runs: RunLayout
+    table: Table,
+    value: Quantity,
+    symbols: Mapping[str, Quantity],
+    bound: Bound,
+    runs: RunLayout,
+    in_use: set[str],
 ) -> Prepared:
+    """`in_use` are the columns that this check, or one beside it, reads."""
     complete, warnings = _complete_rows(table, value, symbols)
     missing = len(table) - int(complete.sum())
     if not complete.any():
@@ -45,8 +51,7 @@ def prepare(
     if infinite := _account(table, np.isinf(values), f"an infinite {value.text}"):
         warnings.append(f"{infinite}. They count as evidence.")
 
-    used = {column for quantity in (value, *symbols.values()) for column in quantity.columns}
-    used |= set(runs.columns) if runs.columns != ("file",) or runs.curves else set()
+    used = in_use | set(runs.columns if runs.curves or runs.columns != ("file",) else ())
     others = varying_columns(table, used)
     axes = symbol_axes(table, symbols, columns)
     if not any(symbols[name].columns for name in bound.rate.symbols):
@@ -91,6 +96,6 @@ def _refuse_bad_symbols(table: Table, columns: Mapping[str, Floats]) -> None:
         if rows.size:
             more = f" So it is in {len(rows) - 1:,} more rows." if len(rows) > 1 else ""
             raise TableError(
-                f"{table.place(int(rows[0]))}: {name} is {number(values[rows[0]])}, "
+                f"{table.place(int(rows[0]))}: {name} is {number(values[int(rows[0])])}, "
                 f"but a symbol must be finite and not negative.{more}"
             )

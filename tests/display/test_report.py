@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 
 import pytest
 
@@ -103,3 +104,16 @@ def test_a_notebook_cell_typesets_the_claim_and_escapes_its_id():
     assert "<script" not in cell
     assert 'class="maths"' in cell
     assert 'class="plot"' in cell
+
+
+def test_plots_are_drawn_whatever_the_users_matplotlib_settings(tmp_path):
+    (tmp_path / "matplotlibrc").write_text("text.usetex: True")
+    script = (
+        "import boundkit as bk\n"
+        "result = bk.check({'n_1': [1, 10, 100], 'r%': [1, 0.1, 0.01]}, '1/n_1', value='r%')\n"
+        "result.plot('plot.png')\n"
+        "assert 'data:image/png' in result._repr_html_()"
+    )
+    environment = os.environ | {"MPLBACKEND": "a-backend-that-is-not-installed"}
+    subprocess.run([sys.executable, "-c", script], cwd=tmp_path, env=environment, check=True)
+    assert (tmp_path / "plot.png").read_bytes().startswith(b"\x89PNG")

@@ -200,8 +200,11 @@ def test_standard_input(cli, path):
         ("--bound dn", "write d*n"),
         ("--bound C*d/n", "leave it out"),
         ("--bound d/n/N", "both match the column 'n'"),
-        ("--bound '(d - 5)/n'", "runs.csv line 2: the bound (d - 5)/n is -0.01 at d = 4, n = 100"),
-        ("--bound '1/log(n/1000)^2'", "runs.csv line 12: the bound"),
+        (
+            "--bound '(d - 5)/n'",
+            "runs.csv line 2: The bound (d - 5)/n is negative",
+        ),
+        ("--bound '1/log(n/1000)^2'", "runs.csv line 12: The bound"),
         ("--bound 'd/n >= risk'", "holds the measured 'risk'"),
         ("--bound 'risk <= d/n' --lower", "Drop the one that is wrong"),
         ("--let dd=4", "Did you mean 'd'"),

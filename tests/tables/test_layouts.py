@@ -44,8 +44,11 @@ def test_several_labels_split_the_rows_together(check):
     assert "--by lib --by op" in result["replay"]
 
 
-def test_an_option_with_one_value_is_not_given_twice(check):
-    assert "twice" in check("n,t\n1,1", "--bound=n", "--bound=n^2", "--value=t")["error"]
+def test_a_repeated_option_is_never_dropped(check):
+    text = table("n,t", lambda n: f"{n},{n * n}")
+    result = check(text, "--bound=n", "--bound=n^2", "--value=t")
+    assert verdicts(result) == {"n": "violated", "n^2": "consistent"}
+    assert "twice" in check(text, "--bound=n", "--value=t", "--constant=1", "--constant=2")["error"]
 
 
 def test_a_column_for_each_seed(check):

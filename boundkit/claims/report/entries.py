@@ -12,7 +12,7 @@ from ...results import Result
 from ...statements.outline import ROLES, declaration_blocks, finding_blocks
 from ...statements.typeset import display_name
 from ..claim import Claim
-from ..result import ClaimResult, Evidence
+from ..result import ClaimResult, Evidence, verdict_word
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,8 +36,7 @@ class Entry:
 
     @property
     def state(self) -> str:
-        verdict = self.result.verdict
-        return "vacuous" if self.result.vacuous and verdict.holds else verdict.value
+        return verdict_word(self.result)
 
     @property
     def shaken(self) -> bool:

@@ -38,14 +38,11 @@ def overview(entries: list[Entry]) -> Overview:
     ]
     columns = [
         [
-            standing,
+            Group("Fails as stated", "", _failures(entries, "firm")),
+            Group("Unsettled", "", unsettled, badges=True),
             Group("Conditional", MEANINGS["conditional"], _failures(printed, "conditional")),
         ],
-        [
-            Group("Fails as stated", "", _failures(entries, "firm")),
-            Group("Edge cases", MEANINGS["edge"], _failures(printed, "edge")),
-            Group("Unsettled", "", unsettled, badges=True),
-        ],
+        [standing, Group("Edge cases", MEANINGS["edge"], _failures(printed, "edge"))],
     ]
     filled = [[group for group in column if group.lines] for column in columns]
     lead = " ".join(filter(None, [_counts(printed, entries), _conclusions(main)]))
@@ -55,7 +52,8 @@ def overview(entries: list[Entry]) -> Overview:
 def _counts(printed: list[Entry], entries: list[Entry]) -> str:
     states = [entry.state for entry in printed]
     counts = {
-        "no failure found in {}": states.count("consistent") + states.count("proved"),
+        "{} proved": states.count("proved"),
+        "no failure found in {}": states.count("consistent"),
         "{} vacuous over the range measured": states.count("vacuous"),
         "{} failing as stated": states.count("violated") + states.count("refuted"),
         "{} inconclusive": states.count("inconclusive"),

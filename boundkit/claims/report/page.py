@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ...display.html import picture, templates
-from ...results import Result
+from ...results import Result, failures_first
 from ...running.engines import Engine
 from ...version import __version__
 from ..claim import Claim
@@ -18,6 +18,7 @@ def render(
 ) -> str:
     """Drawing takes most of the time, so the engine's workers share it."""
     entries = entries_of(claims, audit.results)
+    order = failures_first(audit.results)
     checks = [check for entry in entries for check in entry.checks]
     drawn = engine.map(_plot, [check.result for check in checks])
     return (
@@ -27,7 +28,7 @@ def render(
             audit=audit,
             title=title,
             caveat=caveat,
-            entries=entries,
+            entries=sorted(entries, key=lambda entry: order.index(entry.result)),
             overview=overview(entries),
             graph=lay_out(entries),
             plots={checks[position]: plot for position, plot in drawn},
@@ -37,4 +38,4 @@ def render(
 
 
 def _plot(result: Result) -> str | None:
-    return picture(result.figure())
+    return picture(result.figure)

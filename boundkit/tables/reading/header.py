@@ -145,7 +145,7 @@ def _stacked_names(rows: list[list[str]]) -> list[str]:
         return []
     # A workbook merges the cells of a name that spans several columns.
     spread = [accumulate(row[count:], lambda left, name: name or left) for row in levels]
-    return index + ["_".join(names) for names in zip(*spread, strict=True)]
+    return index + [".".join(names) for names in zip(*spread, strict=True)]
 
 
 def _completed(names: list[str], below: list[str]) -> list[str]:
