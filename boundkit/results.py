@@ -126,6 +126,11 @@ class Result(Output):
     seconds: float | None = None
     versions: Mapping[str, str] = field(default_factory=core_versions)
 
+    @property
+    def exit_code(self) -> int:
+        """What a command that ends in this result exits with."""
+        return self.verdict.exit_code
+
     def preface(self) -> list[Block]:
         """What must be read before the verdict, such as a doubt about a formula's reading."""
         return []

@@ -109,4 +109,4 @@ def finish(output: Output, *, as_json: bool, plot: str | None = None) -> NoRetur
         if plot is not None:
             output.plot(plot)
             click.echo(f"Plot: {plot}")
-    sys.exit(output.verdict.exit_code if isinstance(output, Result) else 0)
+    sys.exit(output.exit_code if isinstance(output, Result) else 0)

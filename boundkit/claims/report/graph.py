@@ -1,12 +1,15 @@
 """A layered drawing of which statement uses which, with premises to the left."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from statistics import fmean
+from typing import Protocol
 
 import numpy as np
 
+from ...results import Result
 from .entries import Entry
 
 BOX_WIDTH, BOX_HEIGHT, COLUMN_GAP = 142, 21, 84
@@ -14,13 +17,24 @@ BOX_ROOM, LANE_ROOM = 27, 8  # the height that a box, or a line passing through,
 LONGEST_LABEL = 18
 PASSES = 24
 
+
+class Drawn(Protocol):
+    """A statement with a box of its own."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def result(self) -> Result: ...
+
+
 # A statement's box, or the lane in which its lines cross a later column.
-Place = tuple[Entry, int]
+Place = tuple[Drawn, int]
 
 
 @dataclass(frozen=True)
 class Box:
-    entry: Entry
+    entry: Drawn
     label: str
     x: int
     y: int
@@ -38,7 +52,7 @@ class Edge:
 class Graph:
     nodes: list[Box]
     edges: list[Edge]
-    unconnected: list[Entry]
+    unconnected: Sequence[Drawn]
     width: int
     height: int
 
@@ -49,6 +63,12 @@ def lay_out(entries: list[Entry]) -> Graph:
     for entry in shown:
         shown += [used for used in entry.related(entry.result.uses) if used not in shown]
     cited = [(used, e) for e in shown for used in e.related(e.result.uses) if used is not e]
+    linked = {entry for pair in cited for entry in pair}
+    return replace(arrange(cited), unconnected=[entry for entry in shown if entry not in linked])
+
+
+def arrange(cited: Sequence[tuple[Drawn, Drawn]]) -> Graph:
+    """Draw pairs of a statement and one that cites it."""
     column = _columns(cited)
     links = list(dict.fromkeys(link for pair in cited for link in _links(*pair, column)))
     boxes = set(column.items())
@@ -60,19 +80,19 @@ def lay_out(entries: list[Entry]) -> Graph:
     return Graph(
         nodes=nodes,
         edges=[_edge(start, end, height, boxes) for start, end in links],
-        unconnected=[entry for entry in shown if entry not in column],
+        unconnected=[],
         width=_left(max(column.values(), default=0)) + BOX_WIDTH + 2,
         height=round(max(height.values(), default=0)) + BOX_ROOM,
     )
 
 
-def _columns(cited: list[tuple[Entry, Entry]]) -> dict[Entry, int]:
-    premises: dict[Entry, list[Entry]] = defaultdict(list)
+def _columns(cited: Sequence[tuple[Drawn, Drawn]]) -> dict[Drawn, int]:
+    premises: dict[Drawn, list[Drawn]] = defaultdict(list)
     for used, user in cited:
         premises[user].append(used)
-    column: dict[Entry, int] = {}
+    column: dict[Drawn, int] = {}
 
-    def depth(entry: Entry) -> int:
+    def depth(entry: Drawn) -> int:
         if entry not in column:
             column[entry] = 0  # so that statements which cite each other still end
             column[entry] = max((depth(used) + 1 for used in premises[entry]), default=0)
@@ -86,7 +106,7 @@ def _columns(cited: list[tuple[Entry, Entry]]) -> dict[Entry, int]:
     return column
 
 
-def _links(used: Entry, user: Entry, column: dict[Entry, int]) -> list[tuple[Place, Place]]:
+def _links(used: Drawn, user: Drawn, column: dict[Drawn, int]) -> list[tuple[Place, Place]]:
     lanes = [(used, index) for index in range(column[used] + 1, column[user])]
     return list(pairwise([(used, column[used]), *lanes, (user, column[user])]))
 
@@ -126,6 +146,6 @@ def _left(column: int) -> int:
     return 2 + column * (BOX_WIDTH + COLUMN_GAP)
 
 
-def _label(entry: Entry) -> str:
+def _label(entry: Drawn) -> str:
     name = entry.name
     return name if len(name) <= LONGEST_LABEL else name[: LONGEST_LABEL - 1] + "…"
