@@ -1,0 +1,1 @@
+"""Read a lemma and its premises from their text, into trees whose shapes are known."""

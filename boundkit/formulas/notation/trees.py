@@ -1,0 +1,123 @@
+"""Walks over a lemma's trees that respect bound indices and shapes."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from itertools import count
+
+from ..tree import Apply, Node, Symbol, apply
+from .operations import ATOMS, BINDERS
+from .parsed import Assertion, IndexRange, ParsedLemma, Shape
+
+
+def free_symbols(*nodes: Node) -> tuple[str, ...]:
+    """The names that no sum or extreme binds, in order; those of functions too."""
+    return tuple(dict.fromkeys(name for node in nodes for name in _free(node)))
+
+
+def _free(node: Node) -> Iterator[str]:
+    match node:
+        case Symbol(name):
+            yield name
+        case Apply(operation, (Symbol(index), low, high, body)) if operation in BINDERS:
+            yield from free_symbols(low, high)
+            yield from (name for name in _free(body) if name != index)
+        case Apply(_, arguments):
+            yield from free_symbols(*arguments)
+
+
+def substitute(node: Node, values: Mapping[str, Node]) -> Node:
+    """Replace free symbols. A bound index that would capture one is renamed."""
+    match node:
+        case Symbol(name):
+            return values.get(name, node)
+        case Apply(operation, (Symbol(index), low, high, body)) if operation in BINDERS:
+            used = free_symbols(body)
+            inner = {name: values[name] for name in used if name in values and name != index}
+            if index in (taken := free_symbols(*inner.values())):
+                inner[index] = Symbol(fresh_name(index, {*taken, *used}))
+            limits = substitute(low, values), substitute(high, values)
+            bound = inner.get(index, Symbol(index))
+            return apply(operation, bound, *limits, substitute(body, inner))
+        case Apply(operation, arguments):
+            parts = tuple(substitute(argument, values) for argument in arguments)
+            is_entry = operation == "index" and not isinstance(parts[0], Symbol)
+            return Apply("entry" if is_entry else operation, parts)
+    return node
+
+
+def fresh_name(stem: str, taken: set[str]) -> str:
+    names = (f"{stem}_{number}" if number else stem for number in count())
+    return next(name for name in names if name not in taken)
+
+
+def substituted(assertion: Assertion, values: Mapping[str, Node]) -> Assertion:
+    bound = {each.index for each in assertion.over}
+    values = {name: value for name, value in values.items() if name not in bound}
+    over = tuple(
+        IndexRange(each.index, substitute(each.low, values), substitute(each.high, values))
+        for each in assertion.over
+    )
+    left, right = substitute(assertion.left, values), substitute(assertion.right, values)
+    return replace(assertion, left=left, right=right, over=over)
+
+
+def inlined(lemma: ParsedLemma) -> ParsedLemma:
+    """The lemma with each defined symbol replaced by its value. Only recurrences remain."""
+    values: dict[str, Node] = {}
+    recurrences = []
+    for each in lemma.definitions:
+        if each.at is each.over is None:
+            values[each.name] = substitute(each.value, values)
+        else:
+            recurrences.append(each)
+
+    def filled(node: Node | None) -> Node | None:
+        return node and substitute(node, values)
+
+    return replace(
+        lemma,
+        links=tuple(substituted(link, values) for link in lemma.links),
+        premises=tuple(substituted(premise, values) for premise in lemma.premises),
+        variables={name: each for name, each in lemma.variables.items() if name not in values},
+        definitions=tuple(replace(d, value=substitute(d.value, values)) for d in recurrences),
+        functions={
+            name: replace(
+                each,
+                smooth=filled(each.smooth),
+                strongly_convex=filled(each.strongly_convex),
+                lipschitz=filled(each.lipschitz),
+                minimisers=tuple(substitute(point, values) for point in each.minimisers),
+            )
+            for name, each in lemma.functions.items()
+        },
+        random={
+            name: replace(each, parameters=tuple(substitute(p, values) for p in each.parameters))
+            for name, each in lemma.random.items()
+        },
+    )
+
+
+def shape_of(node: Node, lemma: ParsedLemma) -> Shape:
+    """The shape of any part of a lemma's trees. Of a sequence, it is that of one member."""
+    if isinstance(node, Symbol):
+        symbol = lemma.variables.get(node.name) or lemma.random.get(node.name)
+        return symbol.shape if symbol else ()
+    if not isinstance(node, Apply):
+        return ()
+    match node.operation, node.arguments:
+        case "index", (Symbol(name), *indices):
+            symbol = lemma.variables.get(name) or lemma.random[name]
+            return symbol.shape[len(indices) - len(symbol.ranges) :]
+        case "sum" | "product" | "gradient" | "expectation", (*_, last):
+            return shape_of(last, lemma)
+    signature = ATOMS[node.operation].signature
+    if signature == "*":
+        return shape_of(node.arguments[0], lemma)
+    taken, _, given = signature.partition("->")
+    sizes: dict[str, Node] = {}
+    for letters, argument in zip(taken.split(","), node.arguments, strict=False):
+        if letters.isupper():
+            sizes[letters.lower()] = argument
+        elif set(letters) & set(given) - set(sizes):
+            sizes = dict(zip(letters, shape_of(argument, lemma), strict=True)) | sizes
+    return tuple(sizes[letter] for letter in given)
