@@ -1,8 +1,9 @@
 """Walks over a lemma's trees that respect bound indices and shapes."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import fields, is_dataclass, replace
 from itertools import count
+from typing import Any
 
 from ..tree import Apply, Node, Symbol, apply
 from .operations import ATOMS, BINDERS
@@ -61,40 +62,35 @@ def substituted(assertion: Assertion, values: Mapping[str, Node]) -> Assertion:
     return replace(assertion, left=left, right=right, over=over)
 
 
+def mapped(lemma: ParsedLemma, change: Callable[[Node], Node]) -> ParsedLemma:
+    """The lemma with a change made to each of its trees: sides, sizes, limits and parameters."""
+
+    def changed(item: Any) -> Any:
+        if isinstance(item, Node):
+            return change(item)
+        if isinstance(item, tuple):
+            return tuple(map(changed, item))
+        if isinstance(item, Mapping):
+            return {name: changed(value) for name, value in item.items()}
+        if is_dataclass(item) and not isinstance(item, type):
+            return replace(item, **{x.name: changed(getattr(item, x.name)) for x in fields(item)})
+        return item
+
+    return changed(lemma)
+
+
 def inlined(lemma: ParsedLemma) -> ParsedLemma:
     """The lemma with each defined symbol replaced by its value. Only recurrences remain."""
     values: dict[str, Node] = {}
-    recurrences = []
     for each in lemma.definitions:
         if each.at is each.over is None:
             values[each.name] = substitute(each.value, values)
-        else:
-            recurrences.append(each)
-
-    def filled(node: Node | None) -> Node | None:
-        return node and substitute(node, values)
-
-    return replace(
+    rest = replace(
         lemma,
-        links=tuple(substituted(link, values) for link in lemma.links),
-        premises=tuple(substituted(premise, values) for premise in lemma.premises),
         variables={name: each for name, each in lemma.variables.items() if name not in values},
-        definitions=tuple(replace(d, value=substitute(d.value, values)) for d in recurrences),
-        functions={
-            name: replace(
-                each,
-                smooth=filled(each.smooth),
-                strongly_convex=filled(each.strongly_convex),
-                lipschitz=filled(each.lipschitz),
-                minimisers=tuple(substitute(point, values) for point in each.minimisers),
-            )
-            for name, each in lemma.functions.items()
-        },
-        random={
-            name: replace(each, parameters=tuple(substitute(p, values) for p in each.parameters))
-            for name, each in lemma.random.items()
-        },
+        definitions=tuple(each for each in lemma.definitions if each.name not in values),
     )
+    return mapped(rest, lambda node: substitute(node, values))
 
 
 def shape_of(node: Node, lemma: ParsedLemma) -> Shape:
