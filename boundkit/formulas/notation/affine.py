@@ -71,10 +71,16 @@ def at_most(left: Node, right: Node, least: Mapping[str, int]) -> bool:
 
 def extreme(operation: str, nodes: list[Node], least: Mapping[str, int]) -> Node:
     """The "max" or "min" of the nodes, without those that cannot be it."""
-    flat = [p for n in nodes for p in (n.arguments if isinstance(n, Apply) and n.operation == operation else [n])]
+    flat = [
+        p
+        for n in nodes
+        for p in (n.arguments if isinstance(n, Apply) and n.operation == operation else [n])
+    ]
     kept: list[Node] = []
     for node in flat:
         pairs = [(node, other) if operation == "max" else (other, node) for other in kept]
         if not any(at_most(*pair, least) for pair in pairs):
-            kept = [o for o, (a, b) in zip(kept, pairs, strict=True) if not at_most(b, a, least)] + [node]
+            kept = [
+                o for o, (a, b) in zip(kept, pairs, strict=True) if not at_most(b, a, least)
+            ] + [node]
     return kept[0] if len(kept) == 1 else apply(operation, *kept)

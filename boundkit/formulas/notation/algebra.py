@@ -96,4 +96,6 @@ def inner(left: Shaped, right: Shaped, sizes: Sizes, place: Place) -> Shaped:
     sizes.require(left, right, place, "{} has no inner product with {}")
     if left.rank == 2:
         return Shaped(apply("trace", apply("matmul", transposed(left).node, right.node)))
-    return Shaped(apply("inner", left.node, right.node) if left.rank else product([left.node, right.node]))
+    return Shaped(
+        apply("inner", left.node, right.node) if left.rank else product([left.node, right.node])
+    )

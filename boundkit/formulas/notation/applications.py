@@ -61,12 +61,18 @@ class Applications(ABC):
         operand = cursor.peek(2) if following and following.text == "_" else following
         has_event = operand is not None and _holds_a_sign(operand)
         is_styled = first.font in (*lexicon.BLACKBOARD, *lexicon.BOLD, r"\mathrm", r"\operatorname")
-        if word in ("Pr", "Prob") or (word == "P" and (has_event or first.font in lexicon.BLACKBOARD)):
+        if word in ("Pr", "Prob") or (
+            word == "P" and (has_event or first.font in lexicon.BLACKBOARD)
+        ):
             return "probability"
         if word in ("1", "I", "chi") and has_event:
             return "indicator"
         is_free = word not in self.context.subjects
-        if word == "E" and is_free and (is_styled or self.context.has_random or cursor.text(1) == "["):
+        if (
+            word == "E"
+            and is_free
+            and (is_styled or self.context.has_random or cursor.text(1) == "[")
+        ):
             return "expectation"
         if word == "V" and first.font in lexicon.BLACKBOARD:
             return "variance"
@@ -113,20 +119,20 @@ class Applications(ABC):
         self, first: Lexeme, name: str, scripts: dict[str, Lexeme], cursor: Cursor
     ) -> Syntax:
         base = self.whole(scripts["_"]) if "_" in scripts else None
-        if name == "log" and cursor.text() in ("2", "10") and cursor.text(1) == "(":
-            if not first.is_command and not cursor[0].gap:
-                base = self.whole(cursor.popleft())
+        is_based = cursor.text() in ("2", "10") and cursor.text(1) == "(" and not cursor[0].gap
+        if first.text == "log" and is_based:
+            base = self.whole(cursor.popleft())
         if base and name != "log":
             raise first.place.error(f"{first.text} takes no subscript.")
         if bracket := self.bracket_ahead(cursor):
             is_braced = cursor.popleft().text == "{"
             arguments = self.listed(bracket)
-            if name == "log" and cursor.text() == "^" and not is_braced and len(bracket.items) > 1:
-                if [x.text for x in (cursor.peek(1) or first).items] != ["2"]:
-                    self.context.doubt(cursor[0].place, "read this as a power of the logarithm.")
+            is_raised = cursor.text() == "^" and not is_braced and len(bracket.items) > 1
+            is_squared = [x.text for x in (cursor.peek(1) or first).items] == ["2"]
+            if name == "log" and is_raised and not is_squared:
+                self.context.doubt(cursor[0].place, "read this as a power of the logarithm.")
             if name == "log" and cursor.text() == "!":
-                arguments = [bracket_value := arguments[0]]
-                arguments[0] = bracket_value.made("function", bracket_value, text="factorial")
+                arguments[0] = arguments[0].made("function", arguments[0], text="factorial")
                 cursor.popleft()
         elif cursor.text() == "{":
             arguments = self.listed(cursor.popleft())
@@ -172,7 +178,9 @@ class Applications(ABC):
         bracket = self.bracket_ahead(cursor)
         if bracket and any(x.text in (r"\mid", "|") for x in bracket.items):
             raise bracket.place.error("a conditional expectation cannot be tested.")
-        is_open = bracket and bracket.text == "(" and len(bracket.items) > 1 and cursor.text(1) == "^"
+        is_open = (
+            bracket and bracket.text == "(" and len(bracket.items) > 1 and cursor.text(1) == "^"
+        )
         if bracket and not (is_open and word_of(first) == "E"):
             cursor.popleft()
             return self.whole(bracket)
@@ -201,7 +209,9 @@ class Applications(ABC):
         else:
             body = self.term(cursor, first)
         del self.bound[len(self.bound) - len(ranges) :]
-        limits = [(each.index, each.low, each.high) for each in ranges] or self._implied(first, body)
+        limits = [(each.index, each.low, each.high) for each in ranges] or self._implied(
+            first, body
+        )
         body, outside = _split_off(body, {index.text for index, _, _ in limits})
         for condition in conditions:
             body = _only_where(condition, body, operation)
@@ -209,7 +219,9 @@ class Applications(ABC):
             if high and high.kind == "infinity":
                 raise high.place.error("an endless series cannot be tested; state it up to n.")
             unwritten = index.made("open")
-            body = Syntax("binder", operation, (index, low or unwritten, high or unwritten, body), first.place)
+            body = Syntax(
+                "binder", operation, (index, low or unwritten, high or unwritten, body), first.place
+            )
         return self.multiplied([body, *outside], "")
 
     def _implied(self, first: Lexeme, body: Syntax) -> list[tuple[Syntax, None, None]]:
@@ -242,10 +254,10 @@ class Applications(ABC):
     ) -> Syntax | None:
         """The value of a function, or None if the name is a factor before a bracket."""
         context, stem = self.context, name.removesuffix("_prime")
-        if stem != name and name not in context.functions:
-            if stem in context.functions or stem in lexicon.FUNCTION_LETTERS - context.subjects:
-                context.functions.add(stem)
-                return Syntax("gradient", stem, (self.whole(bracket),), first.place)
+        is_function = stem in context.functions | (lexicon.FUNCTION_LETTERS - context.subjects)
+        if stem != name and name not in context.functions and is_function:
+            context.functions.add(stem)
+            return Syntax("gradient", stem, (self.whole(bracket),), first.place)
         usual = None if name in context.subjects else lexicon.SPECIAL_LETTERS.get(name)
         if name == "gamma" and first.text == "gamma" and name not in context.subjects:
             usual = "gamma"
@@ -268,12 +280,18 @@ def _holds_a_sign(group: Lexeme) -> bool:
 
 def _split_off(body: Syntax, indices: set[str]) -> tuple[Syntax, list[Syntax]]:
     r"""In `\prod_i a_i \prod_i b_i` the second product is no part of the first."""
-    if body.kind == "div" and body.parts[1].kind == "binder" and not indices & set(body.parts[1].names()):
+    if (
+        body.kind == "div"
+        and body.parts[1].kind == "binder"
+        and not indices & set(body.parts[1].names())
+    ):
         return body.parts[0], [body.made("div", body.number(1), body.parts[1])]
     if body.kind == "mul":
         for position, factor in enumerate(body.parts[1:], start=1):
             rest = body.parts[position:]
-            starts = factor.kind == "binder" or (factor.kind == "mul" and factor.parts[0].kind == "binder")
+            starts = factor.kind == "binder" or (
+                factor.kind == "mul" and factor.parts[0].kind == "binder"
+            )
             if starts and not any(indices & set(part.names()) for part in rest):
                 head = body.parts[:position]
                 return head[0] if position == 1 else replace(body, parts=head), list(rest)

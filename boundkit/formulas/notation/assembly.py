@@ -10,9 +10,9 @@ from .assertions import assertion_of
 from .context import ReadingContext
 from .declaring import counting_names, declared_names, usually_whole
 from .definitions import split_definitions
+from .described_symbols import function_classes, random_variables, with_least_values
 from .facts import Fact
 from .families import with_implied_quantifiers, with_plain_symbols
-from .described_symbols import function_classes, random_variables, with_least_values
 from .parsed import Assertion, IndexRange, MatrixProperty, ParsedLemma, Variable
 from .ranges import Ranges
 from .shaping import Shaper
@@ -27,18 +27,24 @@ _IMPLIED: dict[MatrixProperty, tuple[MatrixProperty, ...]] = {
 }
 
 
-def assembled(statement: str, given: tuple[str, ...], facts: list[Fact], context: ReadingContext) -> ParsedLemma:
+def assembled(
+    statement: str, given: tuple[str, ...], facts: list[Fact], context: ReadingContext
+) -> ParsedLemma:
     whole_by_habit = usually_whole(facts)
     facts = expansion.without_defined_functions(facts, context)
     facts = expansion.with_usual_names(with_least_values(facts, context), context)
     facts = expansion.without_defined_members(with_implied_quantifiers(facts))
     facts = expansion.with_marks_read(facts, context)
     facts = with_plain_symbols(expansion.without_defined_names(facts), context)
-    return _Assembly(expansion.without_defined_names(facts), context, whole_by_habit).lemma(statement, given)
+    return _Assembly(expansion.without_defined_names(facts), context, whole_by_habit).lemma(
+        statement, given
+    )
 
 
 class _Assembly:
-    def __init__(self, facts: list[Fact], context: ReadingContext, whole_by_habit: set[str]) -> None:
+    def __init__(
+        self, facts: list[Fact], context: ReadingContext, whole_by_habit: set[str]
+    ) -> None:
         self.facts, self.context = facts, context
         self.shaper = Shaper(facts, context)
         self.declared = declared_names(facts)
@@ -51,11 +57,19 @@ class _Assembly:
         listed = [self._declare(fact) for fact in self.facts if fact.kind == "declaration"]
         random, needs, drawn = random_variables(self.facts, self.shaper)
         functions, constants = function_classes(self.facts, self.shaper)
-        relations = [(fact, assertion_of(fact, self.shaper)) for fact in self.facts if fact.kind == "relation"]
+        relations = [
+            (fact, assertion_of(fact, self.shaper))
+            for fact in self.facts
+            if fact.kind == "relation"
+        ]
         links = tuple(each for fact, each in relations if fact.is_claim)
-        premises = [each for fact, each in relations if not fact.is_claim and not self._is_property(each)]
+        premises = [
+            each for fact, each in relations if not fact.is_claim and not self._is_property(each)
+        ]
         functions = function_classes(self.facts, self.shaper)[0]
-        draft = ParsedLemma(statement, given, links, (*premises, *needs, *constants), {}, (), functions, random)
+        draft = ParsedLemma(
+            statement, given, links, (*premises, *needs, *constants), {}, (), functions, random
+        )
         draft = replace(draft, variables=self._variables(draft))
         ranges = Ranges(self.shaper, draft, listed + drawn, self._least(draft))
         for name in dict.fromkeys(ranges.overruns):
@@ -63,7 +77,9 @@ class _Assembly:
         lemma = self._with_lengths(draft, ranges)
         lemma = self._with_named_sizes(mapped(lemma, self.shaper.sizes.known))
         lemma = split_definitions(self._with_counts(_without_quantified_links(lemma)))
-        warnings, doubts = (tuple(dict.fromkeys(x)) for x in (self.context.warnings, self.context.doubts))
+        warnings, doubts = (
+            tuple(dict.fromkeys(x)) for x in (self.context.warnings, self.context.doubts)
+        )
         return replace(lemma, warnings=warnings, doubts=doubts)
 
     def _declare(self, fact: Fact) -> Assertion:
@@ -76,9 +92,13 @@ class _Assembly:
         value = shaper.value(subject)
         shaper.bound.clear()
         if fact.rank is not None:
-            shape = tuple(map(shaper.scalar, sizes)) or tuple(shaper.sizes.unknown() for _ in range(fact.rank))
+            shape = tuple(map(shaper.scalar, sizes)) or tuple(
+                shaper.sizes.unknown() for _ in range(fact.rank)
+            )
             said = Shaped(ONE, shape[:1] * 2 if fact.text == "square" else shape)
-            shaper.sizes.require(said, value, fact.place, f"{array.text} is {{}} here, but {{}} elsewhere")
+            shaper.sizes.require(
+                said, value, fact.place, f"{array.text} is {{}} here, but {{}} elsewhere"
+            )
         self.properties.setdefault(array.text, set()).update(fact.properties)
         if fact.whole:
             self.whole.add(array.text)
@@ -92,9 +112,9 @@ class _Assembly:
         """Note what a premise says of a bare matrix, and whether that is all it says."""
         small, large = (premise.left, premise.right)[:: 1 if premise.sign[0] == "<" else -1]
         names = [_array_name(side, premise) for side in (small, large)]
-        if premise.sign == "==" and isinstance(small, Apply) and small.operation == "transpose":
-            if names[1] and small.arguments[0] == large:
-                self.properties.setdefault(names[1], set()).add("symmetric")
+        for name, side, other in zip(names, (small, large), (large, small), strict=True):
+            if name and premise.sign == "==" and other == Apply("transpose", (side,)):
+                self.properties.setdefault(name, set()).add("symmetric")
                 return True
         if not premise.loewner:
             return False
@@ -111,10 +131,14 @@ class _Assembly:
             if name.endswith("(") or name in draft.random:
                 continue
             stated = self.properties.get(name, set())
-            properties = frozenset({*stated, *(more for each in stated for more in _IMPLIED.get(each, ()))})
+            properties = frozenset(
+                {*stated, *(more for each in stated for more in _IMPLIED.get(each, ()))}
+            )
             spelling = self.context.spellings.get(name) or symbol_latex(name)
             ranges = ((ONE, ONE),) * self.shaper.arities.get(name, 0)
-            variables[name] = Variable(name, spelling, shape, ranges, name in self.whole, name in self.declared, properties)
+            variables[name] = Variable(
+                name, spelling, shape, ranges, name in self.whole, name in self.declared, properties
+            )
         return variables
 
     def _least(self, lemma: ParsedLemma) -> dict[str, int]:
@@ -130,22 +154,35 @@ class _Assembly:
     def _with_lengths(self, lemma: ParsedLemma, ranges: Ranges) -> ParsedLemma:
         def measured(symbols):  # noqa: ANN001, ANN202
             return {
-                name: replace(each, ranges=tuple(ranges.ends[name, axis] for axis in range(len(each.ranges))))
+                name: replace(
+                    each, ranges=tuple(ranges.ends[name, axis] for axis in range(len(each.ranges)))
+                )
                 for name, each in symbols.items()
             }
 
         premises = (*lemma.premises, *dict.fromkeys(ranges.needs))
-        return replace(lemma, premises=premises, variables=measured(lemma.variables), random=measured(lemma.random))
+        return replace(
+            lemma,
+            premises=premises,
+            variables=measured(lemma.variables),
+            random=measured(lemma.random),
+        )
 
     def _with_named_sizes(self, lemma: ParsedLemma) -> ParsedLemma:
         """Give a letter to each size that nothing has fixed."""
         nodes: list[Node] = []
         mapped(lemma, lambda node: nodes.append(node) or node)
         unknown = [name for name in free_symbols(*nodes) if is_unknown(Symbol(name))]
-        taken = {part.name for node in nodes for part in walk(node) if isinstance(part, Symbol)} | set(lemma.variables)
+        taken = {
+            part.name for node in nodes for part in walk(node) if isinstance(part, Symbol)
+        } | set(lemma.variables)
         variables, names = dict(lemma.variables), {}
         shaped = free_symbols(*(size for each in variables.values() for size in each.shape))
-        idle = [x for x in _SIZE_LETTERS if x in variables and x not in shaped and x not in counting_names(self.facts)]
+        idle = [
+            x
+            for x in _SIZE_LETTERS
+            if x in variables and x not in shaped and x not in counting_names(self.facts)
+        ]
         if unknown and (idle := [x for x in idle if variables[x].whole and variables[x].declared]):
             self.context.doubts.append(f"A size is not given, and was not taken to be {idle[0]}.")
         for name in unknown:
@@ -160,15 +197,26 @@ class _Assembly:
     def _with_counts(self, lemma: ParsedLemma) -> ParsedLemma:
         """Mark the sizes, and say that they and the natural numbers start at 1."""
         symbols = (*lemma.variables.values(), *lemma.random.values())
-        sizes = [size for each in symbols for size in (*each.shape, *(end for ends in each.ranges for end in ends))]
+        sizes = [
+            size
+            for each in symbols
+            for size in (*each.shape, *(end for ends in each.ranges for end in ends))
+        ]
         sizes += [size for each in lemma.functions.values() for size in each.domain]
         assertions = (*lemma.links, *lemma.premises)
         sizes += [end for each in assertions for r in each.over for end in (r.low, r.high)]
         for each in assertions:
             bound = {r.index for r in each.over}
-            sizes += [Symbol(name) for side in (each.left, each.right) for name in _limit_names(side, bound)]
+            sizes += [
+                Symbol(name)
+                for side in (each.left, each.right)
+                for name in _limit_names(side, bound)
+            ]
         names, least = set(free_symbols(*sizes)), self._least(lemma)
-        variables = {name: replace(each, is_size=name in names and each.whole) for name, each in lemma.variables.items()}
+        variables = {
+            name: replace(each, is_size=name in names and each.whole)
+            for name, each in lemma.variables.items()
+        }
         starts = [
             Assertion(Symbol(name), ">=", ONE)
             for name, each in variables.items()
@@ -179,7 +227,9 @@ class _Assembly:
         for name, each in variables.items():
             if name in self.naturals and (each.shape or each.ranges):
                 starts.append(_from_one(each))
-        return replace(lemma, variables=variables, premises=tuple(dict.fromkeys((*lemma.premises, *starts))))
+        return replace(
+            lemma, variables=variables, premises=tuple(dict.fromkeys((*lemma.premises, *starts)))
+        )
 
 
 def _from_one(variable: Variable) -> Assertion:
@@ -206,7 +256,9 @@ def _array_name(side: Node, premise: Assertion) -> str | None:
     match side:
         case Symbol(name):
             return name
-        case Apply("index", (Symbol(name), Symbol(index))) if index in {r.index for r in premise.over}:
+        case Apply("index", (Symbol(name), Symbol(index))) if index in {
+            r.index for r in premise.over
+        }:
             return name
     return None
 
@@ -218,7 +270,20 @@ def _without_quantified_links(lemma: ParsedLemma) -> ParsedLemma:
         names: dict[str, Node] = {}
         for each in link.over:
             name = fresh_name(each.index, set(variables))
-            variables[name], names[each.index] = Variable(name, symbol_latex(name), whole=True), Symbol(name)
-            premises += [Assertion(Symbol(name), ">=", each.low), Assertion(Symbol(name), "<=", each.high)]
-        links.append(replace(link, left=substitute(link.left, names), right=substitute(link.right, names), over=()))
+            variables[name], names[each.index] = (
+                Variable(name, symbol_latex(name), whole=True),
+                Symbol(name),
+            )
+            premises += [
+                Assertion(Symbol(name), ">=", each.low),
+                Assertion(Symbol(name), "<=", each.high),
+            ]
+        links.append(
+            replace(
+                link,
+                left=substitute(link.left, names),
+                right=substitute(link.right, names),
+                over=(),
+            )
+        )
     return replace(lemma, links=tuple(links), premises=tuple(premises), variables=variables)

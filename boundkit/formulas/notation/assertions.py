@@ -27,7 +27,9 @@ def assertion_of(fact: Fact, shaper: Shaper) -> Assertion:
         subject = shaper.value(fact.subject).node
         assertion = Assertion(subject, "==", subject)
     shaper.bound.clear()
-    return replace(assertion, over=(*over, *assertion.over), premise=fact.premise, offset=fact.place.offset)
+    return replace(
+        assertion, over=(*over, *assertion.over), premise=fact.premise, offset=fact.place.offset
+    )
 
 
 def _compared(fact: Fact, shaper: Shaper) -> Assertion:
@@ -42,30 +44,46 @@ def _compared(fact: Fact, shaper: Shaper) -> Assertion:
         return _entrywise(left, sign, right, fact, shaper)
     left, right = zero_like(left, right), zero_like(right, left)
     hint = " Is an identity matrix missing?" if {left.rank, right.rank} == {0, 2} else ""
-    shaper.sizes.require(left, right, fact.place, "{} cannot be compared with {}" + ("." + hint[:-1] if hint else ""))
+    shaper.sizes.require(
+        left, right, fact.place, "{} cannot be compared with {}" + ("." + hint[:-1] if hint else "")
+    )
     if rank and sign == "!=":
-        gap = left.node if written[1] == written[1].number(0) else apply("add", left.node, apply("neg", right.node))
+        gap = (
+            left.node
+            if written[1] == written[1].number(0)
+            else apply("add", left.node, apply("neg", right.node))
+        )
         return Assertion(apply("norm" if rank == 1 else "frobenius_norm", gap), ">", ZERO)
     if rank == 2 and is_order:
         if not shaper.sizes.match(*left.shape):
             raise fact.place.error("only square matrices are ordered.")
         if mark != "L":
-            shaper.context.doubt(fact.place, r"read this as the Loewner order; write \preceq or \succeq.")
+            shaper.context.doubt(
+                fact.place, r"read this as the Loewner order; write \preceq or \succeq."
+            )
     if mark == "L" and not rank and fact.is_claim:
-        shaper.context.doubt(fact.place, r"read this as \le between scalars, with no hidden constant.")
+        shaper.context.doubt(
+            fact.place, r"read this as \le between scalars, with no hidden constant."
+        )
     if mark == "~" and (not fact.is_claim or rank == 1):
-        raise fact.place.error("a constant can be hidden only in the statement, between scalars or matrices.")
-    return Assertion(left.node, sign, right.node, rank == 2 and is_order, mark == "~", fact.depends_on)
+        raise fact.place.error("only the statement can hide a constant, and not for vectors.")
+    return Assertion(
+        left.node, sign, right.node, rank == 2 and is_order, mark == "~", fact.depends_on
+    )
 
 
-def _entrywise(left: Shaped, sign: RelationSign, right: Shaped, fact: Fact, shaper: Shaper) -> Assertion:
-    if left.rank and right.rank:
-        shaper.sizes.require(left, right, fact.place, "{} cannot be compared with {}")
-    elif fact.is_claim and ZERO not in (left.node, right.node) and not fact.entrywise:
+def _entrywise(
+    left: Shaped, sign: RelationSign, right: Shaped, fact: Fact, shaper: Shaper
+) -> Assertion:
+    may_spread = not fact.is_claim or fact.entrywise or ZERO in (left.node, right.node)
+    if (left.rank and right.rank) or not may_spread:
         shaper.sizes.require(left, right, fact.place, "{} cannot be compared with {}")
     shape = left.shape or right.shape
     taken = {*free_symbols(left.node, right.node, *shape), *shaper.bound, *shaper.shapes}
-    over = tuple(IndexRange(fresh_name(letter, taken), ONE, size) for letter, size in zip("ij", shape, strict=False))
+    over = tuple(
+        IndexRange(fresh_name(letter, taken), ONE, size)
+        for letter, size in zip("ij", shape, strict=False)
+    )
     indices = [Symbol(each.index) for each in over]
     sides = [entry(side.node, *indices) if side.rank else side.node for side in (left, right)]
     return Assertion(sides[0], sign, sides[1], over=over)

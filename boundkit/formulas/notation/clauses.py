@@ -27,8 +27,14 @@ def take_clause(parser: ExpressionParser, cursor: Cursor, *, may_be_bare: bool) 
     is_article = cursor.text() in ("a", "A") and cursor.text(1).lower() in lexicon.PROSE - _VERBS
     if is_prose(cursor[0]) or (is_article and cursor.text() == "a" and _ends_in_symbol(cursor)):
         take_description(parser, cursor, description)
-        if not cursor and "iid" in description.words or "independent" in description.words and not cursor:
-            return [Fact("distribution", "independent", (), next(iter(description.words.values())).place)]
+        if (not cursor and "iid" in description.words) or (
+            "independent" in description.words and not cursor
+        ):
+            return [
+                Fact(
+                    "distribution", "independent", (), next(iter(description.words.values())).place
+                )
+            ]
     _note_definition(parser, cursor)
     subjects = _take_subjects(parser, cursor, description)
     facts, is_said = [], bool(description.words)
@@ -40,7 +46,12 @@ def take_clause(parser: ExpressionParser, cursor: Cursor, *, may_be_bare: bool) 
         facts, subjects = _chain(parser, cursor, subjects)
         is_said = True
     is_listed = cursor.text() in (",", "and") and is_said and _only_words_follow(cursor)
-    if cursor.text() == r"\sim" or starts_description(cursor, parser) or is_listed or _has_article(cursor):
+    if (
+        cursor.text() == r"\sim"
+        or starts_description(cursor, parser)
+        or is_listed
+        or _has_article(cursor)
+    ):
         before = len(cursor)
         take_description(parser, cursor, description)
         is_said = is_said or len(cursor) < before
@@ -68,8 +79,10 @@ def _has_article(cursor: Cursor) -> bool:
 
 
 def _only_words_follow(cursor: Cursor) -> bool:
-    return len(cursor) > 1 and all(is_prose(x) or x.text == "," for x in cursor) and (
-        not _SAYS_ALL & {x.text for x in cursor}
+    return (
+        len(cursor) > 1
+        and all(is_prose(x) or x.text == "," for x in cursor)
+        and (not _SAYS_ALL & {x.text for x in cursor})
     )
 
 
@@ -84,7 +97,9 @@ def _of_each(subjects: list[_Subject], predicate) -> list[Fact]:  # noqa: ANN001
 
 def _over_list(fact: Fact, over: tuple[IndexSet, ...], said: list[Fact]) -> list[Fact]:
     """ "p_1, ..., p_K is a probability distribution" speaks of the list, and not of each member."""
-    totals = [f for f in said if f.parts and (f.subject.kind, f.subject.text) == ("function", "total")]
+    totals = [
+        f for f in said if f.parts and (f.subject.kind, f.subject.text) == ("function", "total")
+    ]
     is_one_list = totals and not any(f.kind == "declaration" and len(f.parts) > 1 for f in said)
     (each,) = over
     if is_one_list and fact in totals and each.low and each.high:
@@ -105,9 +120,9 @@ def _note_definition(parser: ExpressionParser, cursor: Cursor) -> None:
     rest = Cursor(cursor)
     name = take_symbol(rest.popleft(), rest).name
     group = parser.bracket_ahead(rest, "(")
-    if group and lexicon.SIGNS.get(rest.text(1)) in ("==", ":=") and not name.endswith("_prime"):
-        if all(starts_symbol(x) or x.text in (",", ";", r"\|") for x in group.items):
-            parser.context.functions.add(name)
+    is_head = group and all(starts_symbol(x) or x.text in (",", ";", r"\|") for x in group.items)
+    if is_head and lexicon.SIGNS.get(rest.text(1)) in ("==", ":=") and not name.endswith("_prime"):
+        parser.context.functions.add(name)
 
 
 def _take_subjects(parser: ExpressionParser, cursor: Cursor, before: Description) -> list[_Subject]:
@@ -137,17 +152,32 @@ def _in_sequence_brackets(parser: ExpressionParser, cursor: Cursor) -> list[_Sub
     r"""`(a_t)_{t=1}^T` and `\{a_t\}_{t \ge 1}`."""
     if cursor.text() not in ("(", r"\{") or not any(x.text == "_" for x in cursor[0].items):
         return []
-    is_list = any(x.text in lexicon.DOTS for x in cursor[0].items) and any(x.text == "," for x in cursor[0].items)
+    is_list = any(x.text in lexicon.DOTS for x in cursor[0].items) and any(
+        x.text == "," for x in cursor[0].items
+    )
     if is_list:
         return _runs(parser.listed(cursor.popleft()))
     below = cursor.peek(2)
-    if cursor.text(1) != "_" or not below or not any(x.text in (*lexicon.SIGNS, r"\in") for x in below.items):
-        return [(parser.whole(cursor.popleft()), ())] if cursor.text() == r"\{" and is_prose(cursor.peek(1)) else []
+    if (
+        cursor.text(1) != "_"
+        or not below
+        or not any(x.text in (*lexicon.SIGNS, r"\in") for x in below.items)
+    ):
+        return (
+            [(parser.whole(cursor.popleft()), ())]
+            if cursor.text() == r"\{" and is_prose(cursor.peek(1))
+            else []
+        )
     member = parser.whole(cursor.popleft())
     below = take_script(cursor.popleft(), cursor)
     above = take_script(cursor.popleft(), cursor) if cursor.text() == "^" else None
     each = index_sets(parser, below, above)[0][0]
-    return [(member, (replace(each, high=None) if each.high and each.high.kind == "infinity" else each,))]
+    return [
+        (
+            member,
+            (replace(each, high=None) if each.high and each.high.kind == "infinity" else each,),
+        )
+    ]
 
 
 def _runs(listed: list[Syntax]) -> list[_Subject]:
@@ -180,7 +210,8 @@ def _signature(parser: ExpressionParser, cursor: Cursor, subjects: list[_Subject
     if len(domain) > 1 or len(values) > 1 or values[0].rank or domain[0].whole:
         raise colon.place.error("only a real-valued function on all of a space can be tested.")
     return [
-        Fact("function", "domain", (name, *domain[0].parts[1:]), colon.place) for name, _ in subjects
+        Fact("function", "domain", (name, *domain[0].parts[1:]), colon.place)
+        for name, _ in subjects
     ]
 
 
@@ -249,7 +280,16 @@ def _chain(
             for right, over_right in rights:
                 text, over = lexicon.SIGNS[sign.text], over_left + over_right
                 if "dots" not in (left.kind, right.kind):
-                    facts.append(Fact("relation", text, (left, right), sign.place, depends_on=depends_on, over=over))
+                    facts.append(
+                        Fact(
+                            "relation",
+                            text,
+                            (left, right),
+                            sign.place,
+                            depends_on=depends_on,
+                            over=over,
+                        )
+                    )
     described_ones = next((side for side in sides if side[0][0].is_symbol), subjects)
     return facts, described_ones
 

@@ -14,7 +14,12 @@ def declared_names(facts: list[Fact]) -> set[str]:
     for fact in premises:
         if fact.kind != "relation" or (fact.is_equation and fact.subject.is_symbol):
             continue
-        elsewhere = {n for other, names in zip(premises, own, strict=True) if other is not fact for n in names}
+        elsewhere = {
+            n
+            for other, names in zip(premises, own, strict=True)
+            if other is not fact
+            for n in names
+        }
         if len(left := _symbols(fact) - elsewhere - counted) == 1:
             declared |= left
     return declared | counted
@@ -37,8 +42,10 @@ def _subjects(fact: Fact) -> set[str]:
 
 def bare_symbol(side: Syntax) -> Syntax | None:
     """The x of x, |x|, ‖x‖² or x_i."""
-    while side.kind in ("norm", "entry", "neg") or (side.kind, side.text) == ("function", "abs") or (
-        side.kind == "pow" and side.parts[0].kind == "norm"
+    while (
+        side.kind in ("norm", "entry", "neg")
+        or (side.kind, side.text) == ("function", "abs")
+        or (side.kind == "pow" and side.parts[0].kind == "norm")
     ):
         side = side.parts[0]
     return side if side.is_symbol else None
@@ -82,5 +89,10 @@ def usually_whole(facts: list[Fact]) -> set[str]:
         if part.kind == "function" and part.text in ("factorial", "binomial"):
             names |= {name for argument in part.parts for name in _terms(argument)}
         elif part.kind == "member":
-            names |= {name for index in part.parts for name in _terms(index)} & {*lexicon.INDEX_LETTERS, "T"}
-    return names - {fact.subject.text for fact in facts if fact.kind == "declaration" and fact.text == "real"}
+            names |= {name for index in part.parts for name in _terms(index)} & {
+                *lexicon.INDEX_LETTERS,
+                "T",
+            }
+    return names - {
+        fact.subject.text for fact in facts if fact.kind == "declaration" and fact.text == "real"
+    }

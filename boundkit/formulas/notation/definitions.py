@@ -1,4 +1,4 @@
-"""Pick out the premises that define a symbol, and put them in an order in which they can be used."""
+"""Pick out the premises that define a symbol, and order them so that they can be worked out."""
 
 from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
@@ -12,10 +12,15 @@ from .trees import free_symbols, substitute
 def split_definitions(lemma: ParsedLemma) -> ParsedLemma:
     definitions: list[Definition] = []
     premises, variables = [], dict(lemma.variables)
-    recurring = {found.name for each in lemma.premises if (found := _definition(each, lemma)) and found.over}
+    recurring = {
+        found.name for each in lemma.premises if (found := _definition(each, lemma)) and found.over
+    }
     for premise in lemma.premises:
         found = _definition(premise, lemma)
-        is_new = found and all((d.name, d.at, bool(d.over)) != (found.name, found.at, bool(found.over)) for d in definitions)
+        is_new = found and all(
+            (d.name, d.at, bool(d.over)) != (found.name, found.at, bool(found.over))
+            for d in definitions
+        )
         is_wanted = found and (found.at is None or found.name in recurring)
         if not (found and is_new and is_wanted) or _ordered([*definitions, found]) is None:
             premises.append(premise)
@@ -41,7 +46,9 @@ def _definition(premise: Assertion, lemma: ParsedLemma) -> Definition | None:
             if len(lemma.variables[name].ranges) != 1 or len(over) > 1:
                 return None
             if not over:
-                return Definition(name, premise.right, at=index) if not free_symbols(index) else None
+                return (
+                    Definition(name, premise.right, at=index) if not free_symbols(index) else None
+                )
             letter = Symbol(over[0].index)
             step = constant_of(difference(index, letter))
             if step is not None:

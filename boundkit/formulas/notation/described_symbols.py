@@ -25,28 +25,44 @@ def with_least_values(facts: list[Fact], context: ReadingContext) -> list[Fact]:
         least = next((p for p in parts if p.kind == "name" and p.text == f"{function}_star"), None)
         if least is None:
             continue
-        is_defined = any(f.is_equation and f.subject == least and f.parts[1] != least for f in facts)
+        is_defined = any(
+            f.is_equation and f.subject == least and f.parts[1] != least for f in facts
+        )
         if is_defined:
             continue
         points = [f.parts[1] for f in facts if f.text == "minimiser" and f.subject.text == function]
-        point = points[0] if points else least.made("name", text="x_min" if "x_star" in names else "x_star")
-        facts = [f for f in facts if f.parts != (least, least) and (f.kind != "declaration" or f.subject != least)]
+        point = (
+            points[0]
+            if points
+            else least.made("name", text="x_min" if "x_star" in names else "x_star")
+        )
+        facts = [
+            f
+            for f in facts
+            if f.parts != (least, least) and (f.kind != "declaration" or f.subject != least)
+        ]
         value = least.made("call", point, text=function)
-        facts = expansion.rewritten(facts, lambda part, old=least, new=value: new if part == old else part)
+        facts = expansion.rewritten(
+            facts, lambda part, old=least, new=value: new if part == old else part
+        )
         if not points:
             name = least.made("name", text=function)
             facts.append(Fact("function", "minimiser", (name, point), least.place))
     return facts
 
 
-def function_classes(facts: list[Fact], shaper: Shaper) -> tuple[dict[str, FunctionClass], list[Assertion]]:
+def function_classes(
+    facts: list[Fact], shaper: Shaper
+) -> tuple[dict[str, FunctionClass], list[Assertion]]:
     """The classes, and the premises that their constants are positive."""
     classes: dict[str, FunctionClass] = {}
     premises = []
 
     def class_of(name: str) -> FunctionClass:
         spelling = shaper.context.spellings.get(name) or symbol_latex(name)
-        return classes.get(name) or FunctionClass(name, spelling, shaper.shape(name + "(", name + "("), False)
+        return classes.get(name) or FunctionClass(
+            name, spelling, shaper.shape(name + "(", name + "("), False
+        )
 
     for fact in (fact for fact in facts if fact.kind == "function"):
         name = fact.subject.text
@@ -55,9 +71,16 @@ def function_classes(facts: list[Fact], shaper: Shaper) -> tuple[dict[str, Funct
         found = replace(class_of(name), declared=True)
         if fact.text == "domain":
             said = Shaped(ONE, tuple(map(shaper.scalar, fact.parts[1:])))
-            shaper.sizes.require(said, Shaped(ONE, found.domain), fact.place, f"{name} takes {{}} here, but {{}} elsewhere")
+            shaper.sizes.require(
+                said,
+                Shaped(ONE, found.domain),
+                fact.place,
+                f"{name} takes {{}} here, but {{}} elsewhere",
+            )
         elif fact.text == "minimiser":
-            found = replace(found, minimisers=(*found.minimisers, shaper.point(name, fact.parts[1]).node))
+            found = replace(
+                found, minimisers=(*found.minimisers, shaper.point(name, fact.parts[1]).node)
+            )
         elif fact.text in ("convex", "concave"):
             found = replace(found, **{fact.text: True})
         elif fact.text:
@@ -85,7 +108,9 @@ def random_variables(
 ) -> tuple[dict[str, RandomVariable], list[Assertion], list[Assertion]]:
     """The variables, what their parameters must satisfy, and which members are spoken of."""
     stated = [fact for fact in facts if fact.kind == "distribution"]
-    independent = {fact.subject.text if fact.parts else "" for fact in stated if fact.text == "independent"}
+    independent = {
+        fact.subject.text if fact.parts else "" for fact in stated if fact.text == "independent"
+    }
     variables: dict[str, RandomVariable] = {}
     needs, drawn = [], []
     for fact in (fact for fact in stated if fact.text != "independent"):
@@ -104,8 +129,13 @@ def random_variables(
             raise fact.place.error(f"{subject.text} already has a distribution.")
         needs += [replace(each, premise=fact.premise) for each in _needs(found)]
     for fact in stated:
-        if fact.text == "independent" and fact.parts and fact.subject.is_symbol and fact.subject.text not in variables:
-            raise fact.place.error(rf"give its distribution, as in X \sim N(0, 1).")
+        if (
+            fact.text == "independent"
+            and fact.parts
+            and fact.subject.is_symbol
+            and fact.subject.text not in variables
+        ):
+            raise fact.place.error(r"give its distribution, as in X \sim N(0, 1).")
     is_several = len(variables) > 1 or any(each.ranges for each in variables.values())
     if is_several and "" not in independent and not set(variables) <= independent:
         shaper.context.doubts.append("The random variables were taken to be independent; say so.")
@@ -120,9 +150,13 @@ def _refuse_unnamed(facts: list[Fact], random: set[str], context: ReadingContext
     def check(part: Syntax, is_averaged: bool) -> None:
         is_average = part.kind in averages or (part.kind, part.text) == ("function", "covariance")
         if is_average and not any(p.is_symbol and p.text in random for p in part.walk()):
-            raise part.place.error(r"nothing here has a distribution; give one, as in X \sim N(0, 1).")
+            raise part.place.error(
+                r"nothing here has a distribution; give one, as in X \sim N(0, 1)."
+            )
         if part.is_symbol and part.text in random and not is_averaged:
-            raise part.place.error(f"{part.text} is random, so it belongs in a probability or an expectation.")
+            raise part.place.error(
+                f"{part.text} is random, so it belongs in a probability or an expectation."
+            )
         for inner in part.parts:
             check(inner, is_averaged or is_average)
 
@@ -146,7 +180,9 @@ def _parameters(fact: Fact, shaper: Shaper, shape: tuple[Node, ...]) -> tuple[No
 
 def _needs(variable: RandomVariable) -> list[Assertion]:
     needs = []
-    for value, kind in zip(variable.parameters, DISTRIBUTIONS[variable.distribution].ranges, strict=True):
+    for value, kind in zip(
+        variable.parameters, DISTRIBUTIONS[variable.distribution].ranges, strict=True
+    ):
         match value:
             case Apply("pow", (Symbol() as deviation, exponent)) if exponent == TWO:
                 value = deviation
@@ -154,7 +190,10 @@ def _needs(variable: RandomVariable) -> list[Assertion]:
             needs.append(Assertion(value, ">", ZERO))
         elif free_symbols(value) and kind == "probability":
             is_strict = variable.distribution == "geometric"
-            needs += [Assertion(value, ">" if is_strict else ">=", ZERO), Assertion(value, "<=", ONE)]
+            needs += [
+                Assertion(value, ">" if is_strict else ">=", ZERO),
+                Assertion(value, "<=", ONE),
+            ]
     if variable.distribution == "uniform" and free_symbols(*variable.parameters):
         needs.append(Assertion(variable.parameters[0], "<", variable.parameters[1]))
     return needs

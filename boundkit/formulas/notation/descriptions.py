@@ -58,7 +58,13 @@ _PLURALS = {"matrices": "matrix"} | {
     word + "s": word
     for word in words("real number scalar integer vector function gradient distribution")
 }
-_SIGNS = {"positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<=", "nonzero": "!="}
+_SIGNS = {
+    "positive": ">",
+    "negative": "<",
+    "nonnegative": ">=",
+    "nonpositive": "<=",
+    "nonzero": "!=",
+}
 _ORDERS = {"nonincreasing": "<=", "nondecreasing": ">=", "decreasing": "<", "increasing": ">"}
 _WITH_A_PARAMETER = words("smooth strongly lipschitz dimensional")
 _OF_FUNCTIONS = words("function convex concave differentiable smooth strongly lipschitz")
@@ -118,11 +124,13 @@ def take_description(parser: ExpressionParser, cursor: Cursor, found: Descriptio
             found.predicates.append(take_distribution(parser, cursor, lexeme))
         elif word in BY_SPELLING and (_has_parameters(cursor) or word == "chi"):
             found.predicates.append(take_distribution(parser, cursor, lexeme))
-        elif word == "with" and cursor.text(1) in ("mean", "parameter", "constant", "rate"):
+        elif (word == "with" and cursor.text(1) in ("mean", "parameter", "constant", "rate")) or (
+            word == "with" and is_prose(following) and cursor.text(1) not in ("probability", "all")
+        ):
             cursor.popleft()
-        elif word == "with" and is_prose(following) and cursor.text(1) not in ("probability", "all"):
-            cursor.popleft()
-        elif word in ("mean", "variance", "rate", "parameter", "constant") and _is_formula(following):
+        elif word in ("mean", "variance", "rate", "parameter", "constant") and _is_formula(
+            following
+        ):
             cursor.popleft()
             key = last if word in ("parameter", "constant") and last in _WITH_A_PARAMETER else word
             key = "strongly" if last == "convex" else key
@@ -143,7 +151,9 @@ def take_description(parser: ExpressionParser, cursor: Cursor, found: Descriptio
                 found.parameters[word], pending = pending, None
             if word not in _IDLE or word in ("iid", "independent"):
                 last = _add_word(found, last, word, lexeme)
-            if last in ("minimiser", "subgradient") and word in (last, "of") or word.endswith(("ser", "zer", "ses", "zes", "mum")):
+            if (last in ("minimiser", "subgradient") and word in (last, "of")) or word.endswith(
+                ("ser", "zer", "ses", "zes", "mum")
+            ):
                 cursor.skip("of")
                 found.parameters[last] = parser.expression(cursor, lexeme)
         elif word == "w" and "lambert" in found.words:
@@ -200,10 +210,21 @@ def described(parser: ExpressionParser, subject: Syntax, description: Descriptio
     if special or {"normal", "distribution", "function"} <= set(left):
         if special in ("cdf", "density", "pdf", "tail", None) and not has("normal"):
             raise subject.place.error("say that it is that of the standard normal distribution.")
-        has(special or "", "standard", "normal", "function", "distribution", "of", "binary", "probability")
+        has(
+            special or "",
+            "standard",
+            "normal",
+            "function",
+            "distribution",
+            "of",
+            "binary",
+            "probability",
+        )
         parser.context.special[subject.text] = _SPECIAL[special or "cdf"]
     elif subject.kind == "norm" and subject.parts[0].text == "placeholder":
-        label = next((word for word in ("euclidean", "operator", "frobenius", "nuclear") if has(word)), "")
+        label = next(
+            (word for word in ("euclidean", "operator", "frobenius", "nuclear") if has(word)), ""
+        )
         has("norm" if label else "")
         parser.context.special["matrix norm" if label != "euclidean" else "norm"] = label
     elif has("minimiser"):
@@ -241,7 +262,9 @@ def _of_function(subject: Syntax, left: dict[str, Lexeme], values: dict[str, Syn
         if (word == "strongly" and "convex" not in left) or (is_gradient and word != "lipschitz"):
             raise lexeme.place.error(f"'{lexeme.text}' is not understood here.")
         kind = "smooth" if is_gradient else {"strongly": "strongly_convex"}.get(word, word)
-        facts.append(Fact("function", kind, (name, *filter(None, [values.get(word)])), lexeme.place))
+        facts.append(
+            Fact("function", kind, (name, *filter(None, [values.get(word)])), lexeme.place)
+        )
     return facts
 
 
@@ -250,7 +273,10 @@ def _of_value(x: Syntax, left: dict[str, Lexeme], values: dict[str, Syntax]) -> 
     square = declaration(x, 2, text="square")
     symmetric = replace(square, properties=frozenset({"symmetric"}))
     half = x.made("div", x.plus(1) if "odd" in left else x, x.number(2))
-    parity = [declaration(x, whole=True), relation(x.made("function", half, text="floor"), "==", half)]
+    parity = [
+        declaration(x, whole=True),
+        relation(x.made("function", half, text="floor"), "==", half),
+    ]
     identity = x.made("identity")
     is_interval = "unit" in left and "in" in left and "vector" not in left
     meanings = {
@@ -280,7 +306,10 @@ def _of_value(x: Syntax, left: dict[str, Lexeme], values: dict[str, Syntax]) -> 
         "projection": [symmetric, relation(x.made("mul", x, x), "==", x)],
     }
     if is_interval:
-        meanings["unit"] = [relation(x, ">=", zero, entrywise=True), relation(x, "<=", one, entrywise=True)]
+        meanings["unit"] = [
+            relation(x, ">=", zero, entrywise=True),
+            relation(x, "<=", one, entrywise=True),
+        ]
     if "orthogonal" in left and "projection" in left:
         meanings["orthogonal"] = []
     elif "orthogonal" in left and left["orthogonal"].text.lower() == "orthogonal":

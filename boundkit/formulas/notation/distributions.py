@@ -18,7 +18,9 @@ DISTRIBUTIONS = {
     "normal": NamedDistribution(r"\mathcal{N}", "n normal gaussian", ("real", "positive"), (0, 1)),
     "bernoulli": NamedDistribution(r"\mathrm{Ber}", "ber bern bernoulli", ("probability",)),
     "rademacher": NamedDistribution(r"\mathrm{Rademacher}", "rad rademacher", ()),
-    "binomial": NamedDistribution(r"\mathrm{Bin}", "b bin binom binomial", ("count", "probability")),
+    "binomial": NamedDistribution(
+        r"\mathrm{Bin}", "b bin binom binomial", ("count", "probability")
+    ),
     "poisson": NamedDistribution(r"\mathrm{Poisson}", "po poi pois poisson", ("positive",)),
     # The rate.
     "exponential": NamedDistribution(r"\mathrm{Exp}", "exp exponential", ("positive",), (1,)),
@@ -33,4 +35,6 @@ DISTRIBUTIONS = {
     "laplace": NamedDistribution(r"\mathrm{Laplace}", "lap laplace", ("real", "positive")),
 }
 
-BY_SPELLING = {word: name for name, each in DISTRIBUTIONS.items() for word in each.spellings.split()}
+BY_SPELLING = {
+    word: name for name, each in DISTRIBUTIONS.items() for word in each.spellings.split()
+}

@@ -17,7 +17,10 @@ def spanned(before: Sequence[Syntax], last: Syntax) -> tuple[int, Syntax, Syntax
         raise last.place.error(r"the terms that the dots leave out are not clear. Use \sum.")
     low, high = ends[0]
     count = 1
-    while count < len(before) and _folded(term.filled({index.text: low.plus(-1)})) == before[-count - 1]:
+    while (
+        count < len(before)
+        and _folded(term.filled({index.text: low.plus(-1)})) == before[-count - 1]
+    ):
         count, low = count + 1, low.plus(-1)
     is_subscript = any(p.kind == "member" and index.text in p.names() for p in term.walk())
     stem = high.offset_form()[0]

@@ -21,10 +21,18 @@ def rewritten(facts: list[Fact], change: Callable[[Syntax], Syntax]) -> list[Fac
 
 
 def without_defined_functions(facts: list[Fact], context: ReadingContext) -> list[Fact]:
-    described = {f.subject.text for f in facts if f.kind == "function" and f.text not in ("", "domain")}
-    while definition := next((f for f in facts if _defines(f, "call") and f.subject.text not in described), None):
+    described = {
+        f.subject.text for f in facts if f.kind == "function" and f.text not in ("", "domain")
+    }
+    while definition := next(
+        (f for f in facts if _defines(f, "call") and f.subject.text not in described), None
+    ):
         name = definition.subject.text
-        facts = [f for f in facts if f is not definition and not (f.kind == "function" and f.subject.text == name)]
+        facts = [
+            f
+            for f in facts
+            if f is not definition and not (f.kind == "function" and f.subject.text == name)
+        ]
         facts = _inlined(facts, definition)
     for fact in facts:
         if _defines(fact, "call"):
@@ -33,15 +41,21 @@ def without_defined_functions(facts: list[Fact], context: ReadingContext) -> lis
 
 
 def without_defined_members(facts: list[Fact]) -> list[Fact]:
-    """η_t = 1/√t is written out; a recurrence, or a sequence with a special first member, is not."""
+    """η_t = 1/√t is written out; a recurrence, or a sequence with a special start, is not."""
     while True:
-        equations = [key_of(f.subject) for f in facts if f.is_equation and f.subject.kind == "member"]
+        equations = [
+            key_of(f.subject) for f in facts if f.is_equation and f.subject.kind == "member"
+        ]
         general = (f for f in facts if f.over and _defines(f, "member"))
         definition = next((f for f in general if equations.count(key_of(f.subject)) == 1), None)
         if definition is None:
             return facts
         key = key_of(definition.subject)
-        facts = [f for f in facts if f is not definition and not (f.kind == "declaration" and key_of(f.subject) == key)]
+        facts = [
+            f
+            for f in facts
+            if f is not definition and not (f.kind == "declaration" and key_of(f.subject) == key)
+        ]
         facts = _inlined(facts, definition)
 
 
@@ -59,8 +73,14 @@ def without_defined_names(facts: list[Fact]) -> list[Fact]:
                 continue
             name, value = fact.subject.text, fact.parts[1]
             used = {part.text for part in value.walk() if part.is_symbol}
-            if name not in used | random and (name in names or used & random or value.kind == "identity"):
-                kept = [f for f in facts if f is not fact and not (f.kind == "declaration" and f.subject == fact.subject)]
+            if name not in used | random and (
+                name in names or used & random or value.kind == "identity"
+            ):
+                kept = [
+                    f
+                    for f in facts
+                    if f is not fact and not (f.kind == "declaration" and f.subject == fact.subject)
+                ]
                 facts = [f.mapped(lambda part, to={name: value}: part.filled(to)) for f in kept]
                 break
         else:
@@ -92,7 +112,9 @@ def _inlined(facts: list[Fact], definition: Fact) -> list[Fact]:
             if head.kind == "member":
                 return part
             raise part.place.error(f"{head.text} is defined with {len(head.parts)} arguments.")
-        return value.filled({name.text: given for name, given in zip(head.parts, part.parts, strict=True)})
+        return value.filled(
+            {name.text: given for name, given in zip(head.parts, part.parts, strict=True)}
+        )
 
     return rewritten(facts, written_out)
 
@@ -102,7 +124,9 @@ def with_usual_names(facts: list[Fact], context: ReadingContext) -> list[Fact]:
     declared = {key_of(f.subject) for f in facts if f.kind != "relation" and f.parts}
     bounded = [f for f in facts if f.kind == "relation" and not f.is_claim]
     declared |= {
-        key_of(f.subject) for f in bounded if f.parts[1].kind == "number" or (f.is_equation and f.subject.text != "I")
+        key_of(f.subject)
+        for f in bounded
+        if f.parts[1].kind == "number" or (f.is_equation and f.subject.text != "I")
     }
     parts = [part for fact in facts for formula in fact.parts for part in formula.walk()]
     indices = {part.parts[0].text for part in parts if part.kind == "binder"}
@@ -114,7 +138,11 @@ def with_usual_names(facts: list[Fact], context: ReadingContext) -> list[Fact]:
         if part.kind == "name" and part.text in ("e", "pi") and part.text not in indices:
             return replace(part, kind="constant")
         if part.text in _IDENTITIES and has_arrays and not indices & {p.text for p in part.parts}:
-            sizes = part.parts[0].parts[:1] if part.parts and part.parts[0].text == "cross" else part.parts[:1]
+            sizes = (
+                part.parts[0].parts[:1]
+                if part.parts and part.parts[0].text == "cross"
+                else part.parts[:1]
+            )
             return part.made("identity", *sizes)
         return part
 
@@ -131,7 +159,9 @@ def with_marks_read(facts: list[Fact], context: ReadingContext) -> list[Fact]:
 
     def unmarked(part: Syntax, *marks: str) -> Syntax | None:
         stem, _, mark = part.text.rpartition("_")
-        is_marked = part.is_symbol and mark in marks and part.text not in named and stem in context.subjects
+        is_marked = (
+            part.is_symbol and mark in marks and part.text not in named and stem in context.subjects
+        )
         return replace(part, text=stem) if is_marked else None
 
     def read(part: Syntax) -> Syntax:
@@ -140,14 +170,26 @@ def with_marks_read(facts: list[Fact], context: ReadingContext) -> list[Fact]:
             for position, factor in enumerate(factors):
                 stem = unmarked(factor, "prime", "star")
                 neighbours = factors[position + 1 :] + factors[position - 1 : position]
-                is_applied = any(ranks.get(key_of(x)) or not x.is_symbol and x.kind != "number" for x in neighbours[:2])
-                if stem and ranks.get(key_of(stem)) == 1 and factor.text.endswith("prime") and is_applied:
+                is_applied = any(
+                    ranks.get(key_of(x)) or (not x.is_symbol and x.kind != "number")
+                    for x in neighbours[:2]
+                )
+                if (
+                    stem
+                    and ranks.get(key_of(stem)) == 1
+                    and factor.text.endswith("prime")
+                    and is_applied
+                ):
                     factors[position] = stem.made("transpose", stem)
             return replace(part, parts=tuple(factors))
         if (stem := unmarked(part, "prime", "star")) and ranks.get(key_of(stem)) == 2:
             context.warn(f"${context.spellings.get(part.text)}$ was read as a transpose.")
             return stem.made("transpose", stem)
-        if (stem := unmarked(part, "plus", "minus")) and not ranks.get(key_of(stem)) and not has_functions:
+        if (
+            (stem := unmarked(part, "plus", "minus"))
+            and not ranks.get(key_of(stem))
+            and not has_functions
+        ):
             inside = stem if part.text.endswith("plus") else stem.made("neg", stem)
             return stem.made("function", inside, text="relu")
         return part

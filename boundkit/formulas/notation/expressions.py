@@ -117,7 +117,9 @@ class ExpressionParser(Factors):
         if previous.kind != "binder":
             return None
         index, low, high, body = previous.parts
-        indexed = (p for p, bound in term.scoped() if p.kind == "member" and index.text not in bound)
+        indexed = (
+            p for p, bound in term.scoped() if p.kind == "member" and index.text not in bound
+        )
         if index.text in self.bound or not any(index.text in p.names() for p in indexed):
             return None
         if previous.text != "sum":
@@ -215,7 +217,10 @@ class ExpressionParser(Factors):
         return self.with_scripts(self.primary(cursor), cursor)
 
     def with_scripts(self, value: Syntax, cursor: Cursor) -> Syntax:
-        while cursor.text() in ("^", "_", "!", "'") or (cursor.text(), cursor.text(1)) == (".", "T"):
+        while cursor.text() in ("^", "_", "!", "'") or (cursor.text(), cursor.text(1)) == (
+            ".",
+            "T",
+        ):
             mark = cursor.popleft()
             if mark.text == "!":
                 if cursor.text() == "!":
@@ -248,5 +253,7 @@ class ExpressionParser(Factors):
     def _lowered(self, base: Syntax, script: Lexeme) -> Syntax:
         texts = [lexeme.text for lexeme in script.items]
         if texts in (["+"], ["-"]):
-            return base.made("function", base if texts == ["+"] else base.made("neg", base), text="relu")
+            return base.made(
+                "function", base if texts == ["+"] else base.made("neg", base), text="relu"
+            )
         return Syntax("entry", "", (base, *self.indices(script)), script.place)

@@ -106,7 +106,9 @@ class Factors(Applications):
         return self.whole(group)
 
     def _has_label(self, cursor: Cursor) -> bool:
-        return cursor.text() == "_" and "+" not in (x.text for x in (cursor.peek(1) or cursor[0]).items)
+        return cursor.text() == "_" and "+" not in (
+            x.text for x in (cursor.peek(1) or cursor[0]).items
+        )
 
     def _norm(self, group: Lexeme, cursor: Cursor) -> Syntax:
         inside, label, power = self.whole(group), None, None

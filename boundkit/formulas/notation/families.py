@@ -31,7 +31,9 @@ def with_implied_quantifiers(facts: list[Fact]) -> list[Fact]:
     limits += [size for fact in facts if fact.kind == "declaration" for size in fact.parts[1:]]
     counts = {name for limit in limits for name in limit.names() if name in _COUNTS}
     premises = [fact for fact in facts if not fact.is_claim]
-    spoken_of = Counter(key for _, key in {(f.premise, m.text) for f in premises for m, _ in f.members()})
+    spoken_of = Counter(
+        key for _, key in {(f.premise, m.text) for f in premises for m, _ in f.members()}
+    )
 
     def quantified(fact: Fact) -> Fact:
         is_plain_definition = fact.is_equation and fact.subject.kind == "name"
@@ -58,7 +60,11 @@ def with_implied_quantifiers(facts: list[Fact]) -> list[Fact]:
 def _is_formula_in_index(fact: Fact) -> bool:
     r"""As in `S_n = \sum_{i \le n} a_i`, and not `a_n = 0`."""
     head = fact.subject
-    return fact.is_equation and head.kind == "member" and bool(set(head.names()) & set(fact.parts[1].names()))
+    return (
+        fact.is_equation
+        and head.kind == "member"
+        and bool(set(head.names()) & set(fact.parts[1].names()))
+    )
 
 
 def _is_recursive(fact: Fact) -> bool:
@@ -91,7 +97,11 @@ def _sequences(facts: list[Fact]) -> set[str]:
         forms = [m.parts[0].offset_form() for m in mentioned if key_of(m) in own]
         steps = [step for _, step in forms] or [0]
         is_far = len({stem for stem, _ in forms}) > 1 or max(steps) - min(steps) > _MOST_STEPS
-        has_entries = any(p.kind == "entry" or p.text in ("eigenvalue", "singular_value") for x in fact.parts for p in x.walk())
+        has_entries = any(
+            p.kind == "entry" or p.text in ("eigenvalue", "singular_value")
+            for x in fact.parts
+            for p in x.walk()
+        )
         if (_is_recursive(fact) and is_far) or has_entries:
             keys |= own
     for _ in general:
@@ -110,12 +120,22 @@ def with_plain_symbols(facts: list[Fact], context: ReadingContext) -> list[Fact]
         members = _general_members(fact)
         return bool(members) and not any(key_of(member) in sequences for member in members)
 
-    patterns = sorted(filter(is_pattern, facts), key=lambda f: (not _is_recursive(f), f.kind != "relation"))
+    patterns = sorted(
+        filter(is_pattern, facts), key=lambda f: (not _is_recursive(f), f.kind != "relation")
+    )
     done = [fact for fact in facts if not is_pattern(fact)]
     for pattern in [*patterns, *(fact for fact in patterns if not _is_recursive(fact))]:
-        done += [f for f in _instances(pattern, _particular_members(done), claimed) if not _has(done, f)]
+        done += [
+            f for f in _instances(pattern, _particular_members(done), claimed) if not _has(done, f)
+        ]
     done.sort(key=lambda fact: -1 if fact.premise is None else fact.premise)
-    taken = {p.text for fact in done for formula in fact.parts for p in formula.walk() if p.kind == "name"}
+    taken = {
+        p.text
+        for fact in done
+        for formula in fact.parts
+        for p in formula.walk()
+        if p.kind == "name"
+    }
 
     def named(part: Syntax) -> Syntax:
         if part.kind != "member":
@@ -147,10 +167,14 @@ def _instances(pattern: Fact, mentioned: list[Syntax], claimed: set[str]) -> lis
         chosen = {each.index.text: value for each, value in zip(pattern.over, values, strict=True)}
         # An induction step assumes something of x_t, and must not be given it of x_{t+1}.
         is_assumed = all(
-            not each.implied or each.index.text not in claimed or chosen[each.index.text] == each.index
+            not each.implied
+            or each.index.text not in claimed
+            or chosen[each.index.text] == each.index
             for each in pattern.over
         )
-        is_rule = pattern.kind == "distribution" or (pattern.is_equation and pattern.subject.kind == "member")
+        is_rule = pattern.kind == "distribution" or (
+            pattern.is_equation and pattern.subject.kind == "member"
+        )
         if is_assumed or is_rule or pattern.kind == "declaration":
             fact = replace(pattern, over=(), declares=is_assumed or is_rule)
             instances += rewritten([fact.mapped(lambda part, to=chosen: part.filled(to))], _tidy)
@@ -165,7 +189,9 @@ def _values(pattern: Fact, each: IndexSet, mentioned: list[Syntax]) -> list[Synt
     for general in _general_members(pattern):
         for position, index in enumerate(general.parts):
             letter, shift = index.offset_form()
-            for member in (m for m in mentioned if key_of(m) == key_of(general) and letter == each.index):
+            for member in (
+                m for m in mentioned if key_of(m) == key_of(general) and letter == each.index
+            ):
                 stem, step = member.parts[position].offset_form()
                 spans.setdefault(stem, ([], []))[0].append(step)
                 spans[stem][1].append(shift)
@@ -177,10 +203,18 @@ def _values(pattern: Fact, each: IndexSet, mentioned: list[Syntax]) -> list[Synt
             last = max(steps) - max(shifts)
             is_single = stem is not None and last < min(steps) - min(shifts)
             first = last if is_single else min(steps) - min(shifts)
-            wanted = [0] if is_single and stem == each.index else list(range(first, last + 1))[:_MOST_INSTANCES]
+            wanted = (
+                [0]
+                if is_single and stem == each.index
+                else list(range(first, last + 1))[:_MOST_INSTANCES]
+            )
         wanted = [step for step in wanted if stem != lowest[0] or step >= lowest[1]]
         if each.high:
-            wanted = [s for s in wanted if stem != each.high.offset_form()[0] or s <= each.high.offset_form()[1]]
+            wanted = [
+                s
+                for s in wanted
+                if stem != each.high.offset_form()[0] or s <= each.high.offset_form()[1]
+            ]
         values += [stem.plus(step) if stem else each.index.number(step) for step in wanted]
     return values
 
@@ -189,7 +223,9 @@ def _tidy(part: Syntax) -> Syntax:
     if part.kind != "member":
         return part
     forms = [index.offset_form() for index in part.parts]
-    return replace(part, parts=tuple(stem.plus(step) if stem else part.number(step) for stem, step in forms))
+    return replace(
+        part, parts=tuple(stem.plus(step) if stem else part.number(step) for stem, step in forms)
+    )
 
 
 def _label(index: Syntax) -> tuple[str, str]:

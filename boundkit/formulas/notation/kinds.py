@@ -6,7 +6,16 @@ from .facts import Fact
 from .syntax import Syntax
 
 _ROW = -1
-_OF_MATRICES = ("trace", "det", "logdet", "rank", "inverse", "pseudoinverse", "eigenvalue", "singular_value")
+_OF_MATRICES = (
+    "trace",
+    "det",
+    "logdet",
+    "rank",
+    "inverse",
+    "pseudoinverse",
+    "eigenvalue",
+    "singular_value",
+)
 _KEEP_RANK = ("exp", "log", "sqrt", "inverse", "pseudoinverse")
 _MATRIX_NORMS = ("F", "op", "star", "2to2", "HS", "fro", "nuc", "tr")
 # Capitals that are more often constants than matrices.
@@ -34,12 +43,18 @@ class Kinds:
         self._ordered: set[str] = set()  # compared by < or >, and so likely scalars
         for fact in self._facts:
             if fact.kind == "declaration" and fact.rank is not None and fact.subject.is_symbol:
-                self.ranks[key_of(fact.subject)] = max(fact.rank, self.ranks.get(key_of(fact.subject), 0))
+                self.ranks[key_of(fact.subject)] = max(
+                    fact.rank, self.ranks.get(key_of(fact.subject), 0)
+                )
             elif fact.kind == "function" and fact.text == "domain":
                 self.ranks[fact.subject.text + "("] = len(fact.parts) - 1
             elif fact.kind == "function" and fact.text != "minimiser":
                 self._ordered |= {name for part in fact.parts[1:] for name in part.names()}
-            elif fact.kind == "relation" and fact.text in ("<", "<=", ">", ">=") and not fact.is_claim:
+            elif (
+                fact.kind == "relation"
+                and fact.text in ("<", "<=", ">", ">=")
+                and not fact.is_claim
+            ):
                 self._ordered |= {key_of(side) for side in fact.parts if side.is_symbol}
         parts = list(self._parts())
         self._counts_to_t = sum(p.kind == "name" and p.text == "T" for p in parts) > sum(
@@ -84,20 +99,25 @@ class Kinds:
             self._alike(part.parts)
         elif part.kind in ("call", "gradient") and part.parts:
             self._at(part.text, part.parts[0])
-        elif part.kind == "function" and part.text.startswith(_OF_MATRICES):
-            self._expect(part.parts[0], 2)
-        elif part.kind == "norm" and part.text in _MATRIX_NORMS:
+        elif (part.kind == "function" and part.text.startswith(_OF_MATRICES)) or (
+            part.kind == "norm" and part.text in _MATRIX_NORMS
+        ):
             self._expect(part.parts[0], 2)
 
     def _guess(self, part: Syntax) -> None:
         is_turned = part.kind == "pow" and is_transposition(part) and not self._counts_to_t
         if is_turned and part.parts[0].is_symbol:
-            is_turned = len(part.parts[0].text.split("_")[0]) == 1 and key_of(part.parts[0]) not in self._ordered
+            is_turned = (
+                len(part.parts[0].text.split("_")[0]) == 1
+                and key_of(part.parts[0]) not in self._ordered
+            )
         if part.kind in ("norm", "transpose", "entry") or is_turned:
             symbols = [p for p in part.parts[0].walk() if p.is_symbol or p.kind == "call"]
             is_matrix = all(p.text[0].isupper() or key_of(p) in self._ordered for p in symbols)
             is_matrix = is_matrix and any(p.text[0].isupper() for p in symbols)
-            if not (part.parts[0].kind == "add" and any(p.kind == "number" for p in part.parts[0].parts)):
+            if not (
+                part.parts[0].kind == "add" and any(p.kind == "number" for p in part.parts[0].parts)
+            ):
                 self._expect(part.parts[0], 2 if is_matrix else 1)
         elif (part.kind, part.text) in (("function", "inner"), ("function", "total")):
             self._expect(part.parts[0], 1)
@@ -165,7 +185,9 @@ class Kinds:
         if kind == "transpose" or (kind == "pow" and is_transposition(part)):
             rank = self.rank(parts[0])
             return -rank if rank in (1, _ROW) else rank
-        if kind in ("neg", "div", "pow", "expectation") or (kind == "function" and part.text in _KEEP_RANK):
+        if kind in ("neg", "div", "pow", "expectation") or (
+            kind == "function" and part.text in _KEEP_RANK
+        ):
             return self.rank(parts[0])
         if (kind, part.text) == ("function", "diag"):
             return 1 if self.rank(parts[0]) == 2 else 2

@@ -127,7 +127,9 @@ SPELT_OUT = frozenset(
 
 ADVICE = (
     dict.fromkeys(words(r"\int \iint \oint"), "starts an integral, which cannot be tested.")
-    | dict.fromkeys(words(r"\lim \limsup \liminf \to"), "speaks of a limit, which cannot be tested.")
+    | dict.fromkeys(
+        words(r"\lim \limsup \liminf \to"), "speaks of a limit, which cannot be tested."
+    )
     | dict.fromkeys(words(r"\pm \mp"), "has two values. State each case.")
     | dict.fromkeys(words(r"\approx \simeq \ll \gg \propto \sim"), r"is too vague. Use \le or ≲.")
     | dict.fromkeys(words(r"\exists exists some there"), "asks for a value to exist. Give it.")

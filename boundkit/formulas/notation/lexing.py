@@ -104,7 +104,7 @@ def _prepared(cursor: Cursor, source: Source) -> Iterator[Lexeme]:
         elif text in ("<", ">") and re.fullmatch(r"\\(left|right|[bB]igg?[lr]?)", previous):
             yield replace(lexeme, text=r"\langle" if text == "<" else r"\rangle")
         elif text == r"\cdot" and previous in _BARS and _closes_placeholder(cursor):
-            yield replace(lexeme, text="placeholder")
+            yield replace(lexeme, text="placeholder", font=r"\mathrm")
         elif text in ("+", "-") and previous in ("^", "_") and cursor.text() in _BARS:
             yield from (replace(lexeme, text=part) for part in ("{", text, "}"))
         else:
@@ -114,7 +114,9 @@ def _prepared(cursor: Cursor, source: Source) -> Iterator[Lexeme]:
 
 def _join(cursor: Cursor) -> None:
     for parts, text in _JOINED.items():
-        if all(cursor.text(i) == part and (not i or not cursor[i].gap) for i, part in enumerate(parts)):
+        if all(
+            cursor.text(i) == part and (not i or not cursor[i].gap) for i, part in enumerate(parts)
+        ):
             first = cursor[0]
             for _ in parts:
                 cursor.popleft()
@@ -146,7 +148,9 @@ def _unstacked(command: Lexeme, cursor: Cursor) -> Iterator[Lexeme]:
         yield replace(main[0], text=":=") if letters == "def" else main[0]
     else:
         mark = "_" if command.text == r"\underset" else "^"
-        opening, closing = ([replace(command, text=x) for x in texts] for texts in (mark + "{", "}"))
+        opening, closing = (
+            [replace(command, text=x) for x in texts] for texts in (mark + "{", "}")
+        )
         cursor.push([*main, *opening, *note, *closing], command.gap)
 
 
@@ -190,7 +194,9 @@ def _with_words(cursor: Cursor) -> Iterator[Lexeme]:
         run = [cursor.popleft()]
         is_script = previous in ("^", "_") and run[0].place.source.is_latex
         while _is_letter(run[0]) and cursor and _is_letter(cursor[0]) and not cursor[0].gap:
-            if is_script and not re.match(r"max|min", cursor[0].place.source.text[run[0].place.offset :]):
+            if is_script and not re.match(
+                r"max|min", cursor[0].place.source.text[run[0].place.offset :]
+            ):
                 break
             run.append(cursor.popleft())
         if run[0].text == "-" and not run[0].gap and _starts_prose(cursor):
@@ -217,11 +223,15 @@ def _as_words(run: list[Lexeme], previous: str, cursor: Cursor) -> list[Lexeme]:
     if text.lower() in lexicon.SHORT_PROSE:
         stands_alone = previous not in _OPERATORS and cursor.text() not in {*_OPERATORS - {"-"}, ""}
         is_word = stands_alone and (first.gap or not previous) and text[1].islower()
-        if is_word or text in ("PD", "pd") and previous not in _OPERATORS and not cursor:
+        if is_word or (text in ("PD", "pd") and previous not in _OPERATORS and not cursor):
             return [replace(first, text=text.lower())]
         return run
     if text in lexicon.SPELT_OUT or text.lower() in lexicon.PROSE:
-        if text in ("log", "expm") and cursor.text() == "1" and (text == "expm" or cursor.text(1) == "p"):
+        if (
+            text in ("log", "expm")
+            and cursor.text() == "1"
+            and (text == "expm" or cursor.text(1) == "p")
+        ):
             text += "".join(cursor.popleft().text for _ in range(1 + (text == "log")))
         return [replace(first, text=text)]
     if text in SHORT_WORDS and not first.place.source.is_latex:

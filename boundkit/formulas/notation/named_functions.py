@@ -75,7 +75,9 @@ def entry(value: Node, *indices: Node) -> Node:
     return apply("entry", value, *indices)
 
 
-def over_entries(operation: str, vector: Shaped, term: Callable[[Node], Node] = lambda x: x) -> Node:
+def over_entries(
+    operation: str, vector: Shaped, term: Callable[[Node], Node] = lambda x: x
+) -> Node:
     index = Symbol(fresh_name("i", set(free_symbols(vector.node, *vector.shape))))
     return apply(operation, index, ONE, vector.shape[0], term(entry(vector.node, index)))
 
@@ -83,7 +85,9 @@ def over_entries(operation: str, vector: Shaped, term: Callable[[Node], Node] = 
 def applied(name: str, values: list[Shaped], sizes: Sizes, place: Place) -> Shaped:
     first, nodes = values[0], [value.node for value in values]
     if name in ("inner", "pow") and len(values) == 2:
-        return (algebra.inner if name == "inner" else algebra.raised)(first, values[1], sizes, place)
+        return (algebra.inner if name == "inner" else algebra.raised)(
+            first, values[1], sizes, place
+        )
     if name == "covariance" and len(values) == 2 and not any(value.rank for value in values):
         means = product(apply("expectation", node) for node in nodes)
         return Shaped(_minus(apply("expectation", product(nodes)), means))
@@ -96,9 +100,9 @@ def applied(name: str, values: list[Shaped], sizes: Sizes, place: Place) -> Shap
             return Shaped(apply("diag", first.node), first.shape * 2)
     if name == "transpose" and len(values) == 1:
         return algebra.transposed(first)
-    if first.rank == 2 and len(values) == 1 + (name in ("eigenvalue", "singular_value")):
-        if value := _of_matrix(name, first, nodes[1:], sizes, place):
-            return value
+    fits = first.rank == 2 and len(values) == 1 + (name in ("eigenvalue", "singular_value"))
+    if fits and (value := _of_matrix(name, first, nodes[1:], sizes, place)):
+        return value
     array = next(value for value in values if value.rank)
     raise place.error(f"{name.replace('_', ' ')} is not defined for {sizes.words(array)}.")
 
@@ -118,10 +122,14 @@ def _of_scalars(name: str, nodes: list[Node], place: Place) -> Node:
     raise place.error(f"{name.replace('_', ' ')} is not defined for these scalars.")
 
 
-def _of_matrix(name: str, a: Shaped, index: list[Node], sizes: Sizes, place: Place) -> Shaped | None:
+def _of_matrix(
+    name: str, a: Shaped, index: list[Node], sizes: Sizes, place: Place
+) -> Shaped | None:
     if name.startswith("singular_value"):
         last = extreme("min", [sizes.known(size) for size in a.shape], {})
-        return Shaped(apply("singular_value", a.node, *index or [last if name.endswith("min") else ONE]))
+        return Shaped(
+            apply("singular_value", a.node, *index or [last if name.endswith("min") else ONE])
+        )
     if name == "rank":
         return Shaped(apply(name, a.node))
     if name == "pseudoinverse":
@@ -142,9 +150,13 @@ def _of_matrix(name: str, a: Shaped, index: list[Node], sizes: Sizes, place: Pla
     return None
 
 
-_VECTOR_NORMS = {"": "norm", "2": "norm", "1": "norm_1", "0": "norm_0", "F": "norm"} | dict.fromkeys(
-    ("infty", "inf", "max"), "norm_inf"
-)
+_VECTOR_NORMS = {
+    "": "norm",
+    "2": "norm",
+    "1": "norm_1",
+    "0": "norm_0",
+    "F": "norm",
+} | dict.fromkeys(("infty", "inf", "max"), "norm_inf")
 _MATRIX_NORMS = (
     dict.fromkeys(("", "2", "op", "2to2", "operator", "spec", "sp"), "operator_norm")
     | dict.fromkeys(("F", "fro", "Fro", "HS", "frobenius"), "frobenius_norm")
@@ -177,6 +189,8 @@ def _by_entries(a: Shaped, label: str) -> Node:
     taken = set(free_symbols(a.node, *a.shape))
     i, j = Symbol(fresh_name("i", taken)), Symbol(fresh_name("j", taken))
     size = apply("abs", entry(a.node, i, j))
-    outer, inner = ((j, a.shape[1]), (i, a.shape[0])) if label == "1" else ((i, a.shape[0]), (j, a.shape[1]))
+    outer, inner = (
+        ((j, a.shape[1]), (i, a.shape[0])) if label == "1" else ((i, a.shape[0]), (j, a.shape[1]))
+    )
     line = apply("max_over" if label == "max" else "sum", inner[0], ONE, inner[1], size)
     return apply("max_over", outer[0], ONE, outer[1], line)

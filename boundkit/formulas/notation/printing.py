@@ -62,7 +62,12 @@ _SIGNS = {
     "==": ("=", "="),
     "!=": ("!=", r"\ne"),
 }
-_LOEWNER = {"<": ("≺", r"\prec"), "<=": ("⪯", r"\preceq"), ">": ("≻", r"\succ"), ">=": ("⪰", r"\succeq")}
+_LOEWNER = {
+    "<": ("≺", r"\prec"),
+    "<=": ("⪯", r"\preceq"),
+    ">": ("≻", r"\succ"),
+    ">=": ("⪰", r"\succeq"),
+}
 _HIDDEN = {"<=": ("≲", r"\lesssim"), ">=": ("≳", r"\gtrsim"), "==": ("≍", r"\asymp")}
 _PROPERTIES = {
     "pd": "positive definite",
@@ -98,7 +103,9 @@ def echo(lemma: ParsedLemma, as_latex: bool = False) -> tuple[str, list[str]]:
     for each in lemma.definitions:
         index = each.at or (each.over and Symbol(each.over.index))
         head = Apply("index", (Symbol(each.name), index)) if index else Symbol(each.name)
-        clauses.append(printer.item(Assertion(head, "==", each.value, over=(each.over,) if each.over else ())))
+        clauses.append(
+            printer.item(Assertion(head, "==", each.value, over=(each.over,) if each.over else ()))
+        )
     return statement, clauses + [printer.item(premise) for premise in lemma.premises]
 
 
@@ -122,7 +129,9 @@ class _Printer:
         if not isinstance(item, Assertion):
             return self.node(item)
         text = f"{self.node(item.left)} {self.sign(item)} {self.node(item.right)}"
-        return text + (self.words(" for ") + ", ".join(map(self.range, item.over)) if item.over else "")
+        return text + (
+            self.words(" for ") + ", ".join(map(self.range, item.over)) if item.over else ""
+        )
 
     def words(self, text: str) -> str:
         return rf"\text{{{text}}}" if self.is_latex else text
@@ -151,19 +160,31 @@ class _Printer:
         said = [word for key, word in _PROPERTIES.items() if key in variable.properties][:1]
         said += ["diagonal"] if "diagonal" in variable.properties else []
         member = r"\in " if self.is_latex else "in "
-        return member + self.space(variable.shape, variable.whole) + "".join(self.words(" " + w) for w in said)
+        return (
+            member
+            + self.space(variable.shape, variable.whole)
+            + "".join(self.words(" " + w) for w in said)
+        )
 
     def members(self, symbol: Variable | RandomVariable) -> str:
         if not symbol.ranges:
             return self.name(symbol.name)
-        ends = (Apply("index", (Symbol(symbol.name), *end)) for end in zip(*symbol.ranges, strict=True))
+        ends = (
+            Apply("index", (Symbol(symbol.name), *end)) for end in zip(*symbol.ranges, strict=True)
+        )
         return (r", \dots, " if self.is_latex else ", ..., ").join(map(self.node, ends))
 
     def function(self, each: FunctionClass) -> str:
         arrow = r"\to" if self.is_latex else "->"
         said = [self.words(word) for word in ("convex", "concave") if getattr(each, word)]
-        constants = {"strongly convex": each.strongly_convex, "smooth": each.smooth, "Lipschitz": each.lipschitz}
-        said += [self.tight(value) + self.words(f"-{word}") for word, value in constants.items() if value]
+        constants = {
+            "strongly convex": each.strongly_convex,
+            "smooth": each.smooth,
+            "Lipschitz": each.lipschitz,
+        }
+        said += [
+            self.tight(value) + self.words(f"-{word}") for word, value in constants.items() if value
+        ]
         said += [self.words("least at ") + self.node(point) for point in each.minimisers]
         head = f"{self.name(each.name)} : {self.space(each.domain)} {arrow} {self.space(())}"
         return self.words(", ").join([head, *said])
@@ -173,7 +194,9 @@ class _Printer:
         given = f"({', '.join(map(self.node, each.parameters))})" if each.parameters else ""
         sign = r"\sim" if self.is_latex else "~"
         entries = self.words(" in each entry of ") + self.space(each.shape) if each.shape else ""
-        return f"{self.members(each)} {sign} {name}{given}{entries}" + self.words(" i.i.d.") * bool(each.ranges)
+        return f"{self.members(each)} {sign} {name}{given}{entries}" + self.words(" i.i.d.") * bool(
+            each.ranges
+        )
 
     def fenced(self, text: str) -> str:
         is_tall = self.is_latex and re.search(r"\\(frac|sum|prod|binom)", text)
@@ -189,7 +212,9 @@ class _Printer:
         match node:
             case Number(text):
                 mantissa, _, exponent = text.partition("e")
-                return rf"{mantissa} \cdot 10^{{{exponent}}}" if self.is_latex and exponent else text
+                return (
+                    rf"{mantissa} \cdot 10^{{{exponent}}}" if self.is_latex and exponent else text
+                )
             case Constant(name) | Symbol(name):
                 return self.name(name)
             case Apply("add", (first, *others)):
@@ -199,7 +224,10 @@ class _Printer:
             case Apply("neg", (operand,)):
                 return "-" + self.within(operand, "add", "neg")
             case Apply("index" | "entry", (array, *indices)):
-                below, head = ",".join(self.node(x).replace(" + ", "+").replace(" - ", "-") for x in indices), self.tight(array)
+                below, head = (
+                    ",".join(self.node(x).replace(" + ", "+").replace(" - ", "-") for x in indices),
+                    self.tight(array),
+                )
                 head = f"{{{head}}}" if self.is_latex and "_" in head else head
                 return f"{head}_{below}" if len(below) == 1 else f"{head}_{{{below}}}"
             case Apply("and" | "or" as word, events):
@@ -219,7 +247,9 @@ class _Printer:
             return (r" \odot " if self.is_latex else " ⊙ ").join(map(self.tight, factors))
         if not self.is_latex:
             return "*".join(texts)
-        return texts[0] + "".join((r" \cdot " if text[0].isdigit() else r" \, ") + text for text in texts[1:])
+        return texts[0] + "".join(
+            (r" \cdot " if text[0].isdigit() else r" \, ") + text for text in texts[1:]
+        )
 
     def _from_template(self, node: Apply) -> str:
         template = ATOMS[node.operation].latex if self.is_latex else _PLAIN.get(node.operation)

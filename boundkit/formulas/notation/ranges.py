@@ -4,7 +4,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ..tree import ONE, Apply, Node, Symbol, apply
-from .affine import affine, as_node, at_most, constant_of, difference, extreme, integer, lowest, shifted
+from .affine import (
+    affine,
+    as_node,
+    at_most,
+    constant_of,
+    difference,
+    extreme,
+    integer,
+    lowest,
+    shifted,
+)
 from .operations import BINDERS
 from .parsed import Assertion, IndexRange, ParsedLemma
 from .shaping import Shaper
@@ -31,7 +41,9 @@ class Use:
 class Ranges:
     """A sequence is as long as its uses need, and an open index runs as far as its uses allow."""
 
-    def __init__(self, shaper: Shaper, draft: ParsedLemma, listed: Sequence[Assertion], least: dict[str, int]) -> None:
+    def __init__(
+        self, shaper: Shaper, draft: ParsedLemma, listed: Sequence[Assertion], least: dict[str, int]
+    ) -> None:
         self._shaper, self._sizes, self._draft, self._least = shaper, shaper.sizes, draft, least
         self.ends: dict[Axis, _Ends] = {}
         self.needs: list[Assertion] = []  # without which an index might leave its range
@@ -43,7 +55,9 @@ class Ranges:
             for side in (each.left, each.right)
             for use in self._found(side, each.over, each, group is listed)
         ]
-        self._open = list(dict.fromkeys(r for use in self._uses for r in use.scope if self._is_open(r)))
+        self._open = list(
+            dict.fromkeys(r for use in self._uses for r in use.scope if self._is_open(r))
+        )
         self._size_arrays()
         self._measure()
         while pending := [each for each in self._open if self._is_open(each)]:
@@ -53,14 +67,18 @@ class Ranges:
             self._measure()
         self._check()
 
-    def _found(self, node: Node, scope: tuple[IndexRange, ...], source: Assertion, is_listed: bool) -> Iterator[Use]:
+    def _found(
+        self, node: Node, scope: tuple[IndexRange, ...], source: Assertion, is_listed: bool
+    ) -> Iterator[Use]:
         if not isinstance(node, Apply):
             return
         head, *rest = node.arguments or (ONE,)
         if node.operation in BINDERS and isinstance(head, Symbol):
             for limit in rest[:2]:
                 yield from self._found(limit, scope, source, is_listed)
-            yield from self._found(rest[2], (*scope, IndexRange(head.name, rest[0], rest[1])), source, is_listed)
+            yield from self._found(
+                rest[2], (*scope, IndexRange(head.name, rest[0], rest[1])), source, is_listed
+            )
             return
         if node.operation in ("index", "entry", "eigenvalue", "singular_value"):
             name = head.name if isinstance(head, Symbol) and node.operation == "index" else ""
@@ -69,12 +87,16 @@ class Ranges:
                 shape = (extreme("min", [self._sizes.known(size) for size in shape], {}),)
             for position, index in enumerate(rest):
                 axis = (name, position) if position < arity else None
-                yield Use(axis, None if axis else shape[position - arity], index, scope, source, is_listed)
+                yield Use(
+                    axis, None if axis else shape[position - arity], index, scope, source, is_listed
+                )
         for argument in node.arguments:
             yield from self._found(argument, scope, source, is_listed)
 
     def _is_unwritten(self, node: Node) -> bool:
-        return any(name in self._shaper.open_limits for name in free_symbols(self._sizes.known(node)))
+        return any(
+            name in self._shaper.open_limits for name in free_symbols(self._sizes.known(node))
+        )
 
     def _is_open(self, each: IndexRange) -> bool:
         return self._is_unwritten(each.low) or self._is_unwritten(each.high)
@@ -103,8 +125,12 @@ class Ranges:
             low, high = (self._reach(use.index, use.scope, side) for side in (0, 1))
             if use.axis is None:
                 continue
-            if stray := {each.index for each in use.scope} & set(free_symbols(high)) - set(self._draft.variables):
-                raise self._shaper.context.place.error(f"a subscript must be a multiple of {stray.pop()} plus a whole number.")
+            if stray := {each.index for each in use.scope} & set(free_symbols(high)) - set(
+                self._draft.variables
+            ):
+                raise self._shaper.context.place.error(
+                    f"a subscript must be a multiple of {stray.pop()} plus a whole number."
+                )
             lows, highs = found.setdefault(use.axis, ([], []))
             if not self._is_unwritten(low):
                 floor = lowest(affine(low), self._least)
@@ -114,21 +140,52 @@ class Ranges:
         for axis, (lows, highs) in found.items():
             declared = self._declared(axis)
             if highs:
-                known = [h for h in highs if not declared or constant_of(difference(h, declared[1])) is not None]
-                starts = lows if any(self._is_recursion(u) for u in self._uses if u.axis == axis) else [*lows, ONE]
-                self.ends[axis] = extreme("min", starts or [ONE], self._least), extreme("max", known or highs, self._least)
+                known = [
+                    h
+                    for h in highs
+                    if not declared or constant_of(difference(h, declared[1])) is not None
+                ]
+                starts = (
+                    lows
+                    if any(self._is_recursion(u) for u in self._uses if u.axis == axis)
+                    else [*lows, ONE]
+                )
+                self.ends[axis] = (
+                    extreme("min", starts or [ONE], self._least),
+                    extreme("max", known or highs, self._least),
+                )
 
     def _is_picked(self, use: Use) -> bool:
         r"""Whether a free index only picks a member, as in `a_i \le \sum_j a_j`."""
         free = set(free_symbols(use.index)) - {each.index for each in use.scope}
         limits = [end for u in self._uses for each in u.scope for end in (each.low, each.high)]
-        is_swept = any(u.axis == use.axis and u.assertion in self._draft.links and self._reach(u.index, u.scope, 1) != u.index for u in self._uses)
-        return bool(free) and is_swept and not free & set(free_symbols(*limits)) and free <= set("ijklst")
+        is_swept = any(
+            u.axis == use.axis
+            and u.assertion in self._draft.links
+            and self._reach(u.index, u.scope, 1) != u.index
+            for u in self._uses
+        )
+        return (
+            bool(free)
+            and is_swept
+            and not free & set(free_symbols(*limits))
+            and free <= set("ijklst")
+        )
 
     def _declared(self, axis: Axis) -> _Ends | None:
         """The range for which the premises speak of a sequence, if they all say."""
-        stated = [u for u in self._uses if u.axis == axis and u.assertion.over and u.assertion not in self._draft.links]
-        written = [u for u in stated if not any(name in self._shaper.open_limits for r in u.scope for name in free_symbols(r.high))]
+        stated = [
+            u
+            for u in self._uses
+            if u.axis == axis and u.assertion.over and u.assertion not in self._draft.links
+        ]
+        written = [
+            u
+            for u in stated
+            if not any(
+                name in self._shaper.open_limits for r in u.scope for name in free_symbols(r.high)
+            )
+        ]
         if not written:
             return None
         lows, highs = ([self._reach(u.index, u.scope, side) for u in written] for side in (0, 1))
@@ -136,7 +193,13 @@ class Ranges:
 
     def _is_recursion(self, use: Use) -> bool:
         letters = {each.index for each in use.assertion.over}
-        peers = {u.index for u in self._uses if u.assertion is use.assertion and u.axis == use.axis and letters & set(free_symbols(u.index))}
+        peers = {
+            u.index
+            for u in self._uses
+            if u.assertion is use.assertion
+            and u.axis == use.axis
+            and letters & set(free_symbols(u.index))
+        }
         return len(peers) > 1 and use.axis is not None
 
     def _within(self, each: IndexRange) -> list[Use]:
@@ -144,15 +207,23 @@ class Ranges:
 
     def _leading(self, each: IndexRange) -> list[Use]:
         """A recurrence runs as far as its own sequence, and the others must keep up."""
-        return [use for use in self._within(each) if each in use.assertion.over and self._is_recursion(use)]
+        return [
+            use
+            for use in self._within(each)
+            if each in use.assertion.over and self._is_recursion(use)
+        ]
 
     def _close(self, each: IndexRange) -> bool:
         limits: tuple[list[Node], list[Node]] = ([], [])
         for use in self._leading(each) or self._within(each):
-            ends = self.ends.get(use.axis) if use.axis else (ONE, self._sizes.known(use.size or ONE))
+            ends = (
+                self.ends.get(use.axis) if use.axis else (ONE, self._sizes.known(use.size or ONE))
+            )
             inner = use.scope[use.scope.index(each) + 1 :]
             for side in (0, 1) if ends else ():
-                step = constant_of(difference(self._reach(use.index, inner, side), Symbol(each.index)))
+                step = constant_of(
+                    difference(self._reach(use.index, inner, side), Symbol(each.index))
+                )
                 if step is not None and ends:
                     limits[side].append(shifted(ends[side], -step))
         if self._is_unwritten(each.high) and not limits[1]:
@@ -180,17 +251,21 @@ class Ranges:
             low, high = (self._reach(use.index, use.scope, side) for side in (0, 1))
             if use.axis and use.axis not in self.ends:
                 self.ends[use.axis] = ONE, high
-            first, last = self.ends[use.axis] if use.axis else (ONE, self._sizes.known(use.size or ONE))
+            first, last = (
+                self.ends[use.axis] if use.axis else (ONE, self._sizes.known(use.size or ONE))
+            )
             last = self._sizes.known(last)
-            if not at_most(high, last, self._least) and constant_of(difference(high, last)) is None:
-                if high == use.index or use.assertion in self._draft.links:
-                    self.needs.append(Assertion(high, "<=", last))
+            is_plain = at_most(high, last, self._least) or constant_of(difference(high, last))
+            if not is_plain and (high == use.index or use.assertion in self._draft.links):
+                self.needs.append(Assertion(high, "<=", last))
             declared = use.axis and self._declared(use.axis)
             if declared and use.axis and use.assertion in self._draft.links:
                 is_beyond = (constant_of(difference(high, declared[1])) or 0) > 0
                 is_before = (constant_of(difference(low, declared[0])) or 0) < 0
                 is_stated = any(
-                    u.axis == use.axis and u.index in (low, high) and u.assertion not in self._draft.links
+                    u.axis == use.axis
+                    and u.index in (low, high)
+                    and u.assertion not in self._draft.links
                     for u in self._uses
                 )
                 if (is_beyond or is_before) and not is_stated and first:

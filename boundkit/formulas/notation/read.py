@@ -36,7 +36,9 @@ class NotationError(FormulaError):
     reason: str = ""
 
 
-def read_lemma(statement: str, given: str | Iterable[str] = (), macros: str | None = None) -> ParsedLemma:
+def read_lemma(
+    statement: str, given: str | Iterable[str] = (), macros: str | None = None
+) -> ParsedLemma:
     r"""Read a statement and its premises, in LaTeX, Unicode or plain text. Nothing is run as code.
 
     Args:
@@ -53,11 +55,15 @@ def read_lemma(statement: str, given: str | Iterable[str] = (), macros: str | No
     facts: list[Fact] = []
     for position, each in enumerate(lexemes):
         with _blaming(texts, position):
-            found = (premise_facts if position else statement_facts)(ExpressionParser(context), each)
+            found = (premise_facts if position else statement_facts)(
+                ExpressionParser(context), each
+            )
         facts += [replace(fact, premise=position - 1 if position else None) for fact in found]
     for name, fonts in context.unapplied.items():
         if len(fonts) > 1:
-            context.doubts.append(f"{name} is written both in bold and not, and was read as one symbol.")
+            context.doubts.append(
+                f"{name} is written both in bold and not, and was read as one symbol."
+            )
     with _blaming(texts, None):
         return assembled(statement, tuple(texts[1:]), facts, context)
 
@@ -94,7 +100,11 @@ def symbols_in(text: str, macros: str | None = None) -> tuple[str, ...]:
 def _names(cursor: Cursor) -> Iterator[str]:
     while cursor:
         lexeme = cursor.popleft()
-        is_known = is_prose(lexeme) or word_of(lexeme) in lexicon.FUNCTIONS or lexeme.font in lexicon.BLACKBOARD
+        is_known = (
+            is_prose(lexeme)
+            or word_of(lexeme) in lexicon.FUNCTIONS
+            or lexeme.font in lexicon.BLACKBOARD
+        )
         if lexeme.inside is not None:
             yield from _names(Cursor(lexeme.inside))
         elif starts_symbol(lexeme) and not is_known:
@@ -119,7 +129,9 @@ def _texts(statement: object, given: object) -> list[str]:
             raise NotationError(f"A statement or premise is text, not {type(text).__name__}.")
     checked = [text for text in texts if isinstance(text, str)]
     if (length := sum(map(len, checked))) > MAX_CHARACTERS:
-        raise NotationError(f"The lemma has {length:,} characters; the limit is {MAX_CHARACTERS:,}.")
+        raise NotationError(
+            f"The lemma has {length:,} characters; the limit is {MAX_CHARACTERS:,}."
+        )
     return checked
 
 
@@ -137,9 +149,15 @@ def _surveyed(texts: list[list[Lexeme]], *, has_statement: bool) -> ReadingConte
     functions = set(survey.functions)
     for name, uses in survey.applied.items():
         is_only_applied = name not in survey.unapplied and name not in survey.subjects
-        if is_only_applied and (name in lexicon.FUNCTION_LETTERS or len(name) > 1 > name.count("_") and name not in lexicon.SPELT_OUT or any(uses)):
+        if is_only_applied and (
+            name in lexicon.FUNCTION_LETTERS
+            or (len(name) > 1 > name.count("_") and name not in lexicon.SPELT_OUT)
+            or any(uses)
+        ):
             functions.add(name)
-    return ReadingContext(survey.place, functions, survey.subjects, survey.special, survey.has_random)
+    return ReadingContext(
+        survey.place, functions, survey.subjects, survey.special, survey.has_random
+    )
 
 
 def _subjects(fact: Fact) -> list[str]:

@@ -70,10 +70,17 @@ def _as_relations(fact: Fact) -> list[Fact]:
     if fact.kind in ("function", "distribution") or fact.whole:
         raise fact.place.error("only a relation can be tested; state this as one.")
     x = fact.subject
-    sides = {"psd": (">=L", x.number(0)), "pd": (">L", x.number(0)), "symmetric": ("==", x.made("transpose", x))}
+    sides = {
+        "psd": (">=L", x.number(0)),
+        "pd": (">L", x.number(0)),
+        "symmetric": ("==", x.made("transpose", x)),
+    }
     if "diagonal" in fact.properties:
         raise fact.place.error("only a relation can be tested; state this as one.")
-    return [Fact("relation", sides[name][0], (x, sides[name][1]), fact.place) for name in fact.properties]
+    return [
+        Fact("relation", sides[name][0], (x, sides[name][1]), fact.place)
+        for name in fact.properties
+    ]
 
 
 def _clauses(parser: ExpressionParser, lexemes: list[Lexeme]) -> list[_Clause]:
@@ -88,7 +95,9 @@ def _clauses(parser: ExpressionParser, lexemes: list[Lexeme]) -> list[_Clause]:
             if cursor.text() in _ALL:
                 cursor.popleft()
             role, joint = "for all" if is_all else "for", word
-        elif cursor.text() in lexicon.IMPLIES or word == "then" or (word == "we" and role != "plain"):
+        elif (
+            cursor.text() in lexicon.IMPLIES or word == "then" or (word == "we" and role != "plain")
+        ):
             for clause in clauses:
                 clause.role = "assumed" if clause.role == "plain" else clause.role
             role, joint = "claimed", cursor.popleft().text
@@ -100,7 +109,9 @@ def _clauses(parser: ExpressionParser, lexemes: list[Lexeme]) -> list[_Clause]:
             role, joint = "assumed" if role == "plain" else role, "("
             cursor.push(cursor.popleft().items, first.gap)
         elif joint or first.gap == Gap.BREAK:
-            is_bare = role.startswith("for") or (role == "assumed" and cursor.text(1) in _OF_THE_SUBJECT)
+            is_bare = role.startswith("for") or (
+                role == "assumed" and cursor.text(1) in _OF_THE_SUBJECT
+            )
             if role.startswith("for") and clauses and clauses[0].role.startswith("for"):
                 is_bare = joint not in (",", ":", "") or len(cursor) < 4
             clauses.append(_Clause(role, _clause(parser, cursor, role, is_bare), joint))
@@ -131,7 +142,9 @@ def _is_a_range(clause: _Clause) -> bool:
 
     def bounds(fact: Fact) -> bool:
         symbols = [part for side in fact.parts for part in side.walk() if part.is_symbol]
-        return fact.kind != "relation" or (len(symbols) <= 2 and any(p.is_symbol or p.text == "abs" for p in fact.parts))
+        return fact.kind != "relation" or (
+            len(symbols) <= 2 and any(p.is_symbol or p.text == "abs" for p in fact.parts)
+        )
 
     return all(map(bounds, clause.facts))
 
@@ -158,7 +171,11 @@ def _ranges(clause: _Clause, letters: set[str]) -> list[IndexSet]:
             raise fact.place.error("an index runs over a range, with no exceptions.")
         small, large = (left, right) if fact.text[0] == "<" else (right, left)
         step, order = len(fact.text) == 1, list(ranges)
-        is_later = small.text in ranges and large.text in ranges and order.index(small.text) > order.index(large.text)
+        is_later = (
+            small.text in ranges
+            and large.text in ranges
+            and order.index(small.text) > order.index(large.text)
+        )
         if large.kind == "name" and large.text in ranges and not is_later:
             ranges[large.text] = replace(ranges[large.text], low=small.plus(step))
         elif small.kind == "name" and small.text in ranges:
@@ -178,5 +195,7 @@ def _unbound(clauses: list[_Clause]) -> list[Fact]:
     for clause in quantified:
         for name in _bound_names(clause)[:1]:
             if clause.role == "for all" and name.text in used:
-                raise name.place.error("a premise may hold for all values of an index, and of nothing else.")
+                raise name.place.error(
+                    "a premise may hold for all values of an index, and of nothing else."
+                )
     return [fact for clause in clauses for fact in clause.facts]

@@ -91,7 +91,9 @@ def _entries(parser: ExpressionParser, first: Lexeme, below: Lexeme | None) -> P
     if first.text == r"\{":
         if all(part.offset_form()[0] is None for part in parts):
             return lambda x: _among(x, [part.offset_form()[1] for part in parts])
-        return lambda x: [relation(x.made("mul", *(_minus(x, p) for p in parts)), "==", x.number(0))]
+        return lambda x: [
+            relation(x.made("mul", *(_minus(x, p) for p in parts)), "==", x.number(0))
+        ]
     if first.text not in ("(", "[") or len(parts) != 2:
         raise first.place.error("an interval has two ends, as in (0, 1].")
     brackets = first.font if first.font in ("(]", "[)") else "()" if first.text == "(" else "[]"
@@ -137,7 +139,9 @@ def _field(parser: ExpressionParser, name: str, below: Lexeme | None) -> Predica
                 parser.context.warn("A set with a + was read as leaving out 0.")
         elif below.items and below.items[0].text in lexicon.SIGNS:
             sign = lexicon.SIGNS[below.items[0].text]
-            bound = parser.whole(replace(below, inside=below.items[1:])) if below.items[1:] else None
+            bound = (
+                parser.whole(replace(below, inside=below.items[1:])) if below.items[1:] else None
+            )
         else:
             raise below.place.error(_UNKNOWN_SET)
 
@@ -165,7 +169,9 @@ def _simplex(
     if len(sizes) > 1:
         raise first.place.error(_UNKNOWN_SET)
     # Δ^{n-1} is named after its dimension, and Δ_n after its number of entries.
-    entries = [size.offset_form()[0] or size if size.offset_form()[1] == -1 else size for size in sizes]
+    entries = [
+        size.offset_form()[0] or size if size.offset_form()[1] == -1 else size for size in sizes
+    ]
     return lambda x: on_simplex(x, *entries)
 
 

@@ -153,9 +153,13 @@ class Shaper:
         if value.rank == 2 and not label and not by:
             label = self.context.special.get("matrix norm", "")
             if not label:
-                self.context.warn("A norm of a matrix with no subscript was read as the operator norm.")
+                self.context.warn(
+                    "A norm of a matrix with no subscript was read as the operator norm."
+                )
         if value.rank == 2 and (label in ("infty", "inf") or (by and by.node == ONE)):
-            self.context.doubt(part.place, "read this as an induced norm, and not an entrywise one.")
+            self.context.doubt(
+                part.place, "read this as an induced norm, and not an entrywise one."
+            )
         return Shaped(norm(value, label, by, self.sizes, part.place))
 
     def _binder(self, part: Syntax) -> Shaped:
@@ -177,7 +181,9 @@ class Shaper:
 
     def _call(self, part: Syntax) -> Shaped:
         if len(part.parts) != 1:
-            raise part.place.error(f"define {part.text} by a premise such as {part.text}(p, q) = ...")
+            raise part.place.error(
+                f"define {part.text} by a premise such as {part.text}(p, q) = ..."
+            )
         return Shaped(apply("call", Symbol(part.text), self.point(part.text, part.parts[0]).node))
 
     def _gradient(self, part: Syntax) -> Shaped:

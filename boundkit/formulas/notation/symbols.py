@@ -40,7 +40,7 @@ def starts_symbol(lexeme: Lexeme) -> bool:
 
 
 def take_script(mark: Lexeme, cursor: Cursor) -> Lexeme:
-    """What follows ^ or _, in braces. Plain text has x^10, x^-1 and x^(a+b); TeX takes one token."""
+    """What follows ^ or _, in braces. Plain text has x^10, x^-1 and x^(a+b) too."""
     if not cursor:
         raise mark.place.error(f"'{mark.text}' needs something after it.")
     is_plain = not mark.place.source.is_latex
@@ -55,7 +55,12 @@ def take_script(mark: Lexeme, cursor: Cursor) -> Lexeme:
     else:
         taken.append(first := cursor.popleft())
         taken += [cursor.argument(first) for _ in range(_TAKE_ARGUMENTS.get(first.text, 0))]
-        if is_plain and first.text in lexicon.FUNCTIONS and cursor.text() == "(" and mark.text == "^":
+        if (
+            is_plain
+            and first.text in lexicon.FUNCTIONS
+            and cursor.text() == "("
+            and mark.text == "^"
+        ):
             taken.append(cursor.popleft())
         while is_plain and mark.text == "_" and cursor.text() in tuple("ijk") and not cursor[0].gap:
             taken.append(cursor.popleft())
