@@ -18,6 +18,7 @@ from ..running.runner import Runner
 from ..statements.checks import Check, Derivation, Experiment, LemmaCheck, Search, annotation_of
 from ..statements.declaration import Declaration
 from ..statements.overrides import overridden
+from ..verdicts.stronger.score import Score, merged
 from ..version import core_versions
 from .request import Request
 from .result import ClaimResult, Evidence
@@ -44,7 +45,7 @@ def run_check(claim_id: str, check: Check, request: Request, runner: Runner) -> 
 
 def _result_of(claim_id: str, check: Check, request: Request, runner: Runner) -> Result:
     if isinstance(check, Experiment):
-        from ..experiments.rounds import run_experiment
+        from ..experiments.run import run_experiment
 
         return run_experiment(
             claim_id, check, seed=request.seed, budget=request.budget, runner=runner
@@ -113,6 +114,16 @@ def combine(
     )
 
 
+def claim_score(parts: list[Evidence]) -> Score | None:
+    """The stronger forms that the experiments reject between them, statement by statement."""
+    by_statement: dict[tuple, list[Score]] = {}
+    for part in parts:
+        if (score := getattr(part.result, "stronger", None)) is not None:
+            key = part.statement.rate, part.statement.direction, part.statement.quantity
+            by_statement.setdefault(key, []).append(score)
+    return merged(by_statement.values()) if by_statement else None
+
+
 def _chosen(claim: Declaration, request: Request) -> list[Check]:
     if request.experiment is not None:
         wanted = _normalised(request.experiment)
@@ -172,7 +183,13 @@ def _overridden_experiment(
     if request.bound is not None:
         named = {name: claim.rates[name] for name in request.bound.symbols if name in claim.rates}
         statement = statement.with_rate(rate(request.bound, where=named or None))
-    return replace(experiment, parameters=parameters, statement=statement, changed=changed)
+    return replace(
+        experiment,
+        parameters=parameters,
+        statement=statement,
+        changed=changed,
+        replaced=experiment.statement,
+    )
 
 
 def _plan_all(claim: Declaration, checks: list[Check]) -> None:

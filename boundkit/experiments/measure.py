@@ -1,88 +1,101 @@
-"""Gather a design's blocks of trials into the sample that the checker reads."""
+"""Gather blocks of trials into the sample that the checker reads."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from ..errors import BoundkitError, ExperimentError, unknown_name
+from ..errors import BoundkitError, ExperimentError, WorkerDiedError, unknown_name
 from ..running.blocks import Job, Measured, TrialBlock
 from ..running.memory import require_memory
 from ..running.runner import Runner
 from ..statements.checks import Experiment
-from ..verdicts.data.sample import Sample
-from .plan import Design, Point, describe, numbers_of
+from ..verdicts.data.sample import Ray, Sample
+from ..verdicts.stronger.readings import Readings, readings_of
+from .plan import describe, numbers_of
+from .trials import Allocation
 
 BYTES_A_CELL = 16  # a float, and one copy of it
 
 
-@dataclass(frozen=True)
-class Allocation:
-    """How much to measure at a point."""
+@dataclass(frozen=True, eq=False)
+class Bench:
+    """One experiment under one seed. It keeps what it has measured, so nothing is run twice."""
 
-    point: Point
-    block_size: int
-    blocks: int
+    claim_id: str
+    experiment: Experiment
+    seed: int
+    runner: Runner
+    _kept: dict[str, Measured] = field(default_factory=dict)
 
-
-def measure(
-    claim_id: str,
-    experiment: Experiment,
-    design: Design,
-    allocations: list[Allocation],
-    seed: int,
-    round_: int,
-    runner: Runner,
-) -> Sample:
-    job = Job(claim_id, experiment.name, experiment.function, seed)
-    trials = sum(each.blocks * each.block_size for each in allocations)
-    columns = len(experiment.parameters) + 1
-    require_memory(BYTES_A_CELL * columns * trials, f"{job}, with {trials:,} trials,")
-    blocks = [
-        TrialBlock(each.point, 0 if experiment.exact else round_, index, each.block_size)
-        for each in allocations
-        for index in range(each.blocks)
-    ]
-    measured: dict[int, Measured] = {}
-    for position, outputs in runner.measure(job, blocks):
-        if not measured:
-            _require_symbols(claim_id, experiment, outputs)
-        elif outputs.keys() != (first := next(iter(measured.values()))).keys():
-            raise ExperimentError(
-                f"{job} returned {sorted(outputs)} at {describe(blocks[position].point)}, "
-                f"but {sorted(first)} elsewhere. Return the same keys every time."
-            )
-        measured[position] = outputs
-    outputs = {
-        name: np.concatenate([measured[position][name] for position in range(len(blocks))])
-        for name in measured[0]
-    }
-    return _sample(experiment, design, allocations, outputs)
-
-
-def _sample(
-    experiment: Experiment, design: Design, allocations: list[Allocation], outputs: Measured
-) -> Sample:
-    counts = [each.blocks * each.block_size for each in allocations]
-    settings = [numbers_of(each.point) for each in allocations]
-    columns = {name: np.repeat([s[name] for s in settings], counts) for name in settings[0]}
-    symbols = _symbols(experiment)
-    values = outputs.pop("value")
-    clusters = None
-    if experiment.clustered:
-        clusters = np.concatenate(
-            [np.repeat(np.arange(o.blocks), o.block_size) for o in allocations]
+    def sample(
+        self, allocations: Sequence[Allocation], stream: int, rays: tuple[Ray, ...] = ()
+    ) -> Sample:
+        """The trials at these points. Samples from different streams are independent."""
+        experiment = self.experiment
+        outputs = self._measured(allocations, 0 if experiment.exact else stream)
+        counts = [each.trials for each in allocations]
+        settings = [numbers_of(each.point) for each in allocations]
+        columns = {name: np.repeat([s[name] for s in settings], counts) for name in settings[0]}
+        symbols = _symbols(experiment) + list(experiment.own_rate.symbols)
+        axes = experiment.axes
+        blocks = [np.repeat(np.arange(each.blocks), each.block_size) for each in allocations]
+        return Sample(
+            values=outputs.pop("value"),
+            columns=columns | {name: column for name, column in outputs.items() if name in symbols},
+            axes=tuple(axes),
+            clusters=np.concatenate(blocks) if experiment.clustered else None,
+            exact=experiment.exact,
+            open_ends={name: axis.open_ends for name, axis in axes.items()},
+            rays=rays,
+            companions={name: column for name, column in outputs.items() if name not in symbols},
+            value_name="measured",
         )
-    return Sample(
-        values=values,
-        columns=columns | {name: column for name, column in outputs.items() if name in symbols},
-        axes=tuple(design.axes),
-        clusters=clusters,
-        exact=experiment.exact,
-        open_ends={name: axis.open_ends for name, axis in design.axes.items()},
-        rays=design.rays,
-        companions={name: column for name, column in outputs.items() if name not in symbols},
-        value_name="measured",
-    )
+
+    def readings(self, allocations: Sequence[Allocation], stream: int) -> Readings:
+        """The mean or quantile at each of these points, in their order."""
+        cells = np.repeat(np.arange(len(allocations)), [each.trials for each in allocations])
+        bound = self.experiment.statement.bound()
+        return readings_of(self.sample(allocations, stream), bound, cells)
+
+    def _measured(self, allocations: Sequence[Allocation], stream: int) -> Measured:
+        job = Job(self.claim_id, self.experiment.name, self.experiment.function, self.seed)
+        trials = sum(each.trials for each in allocations)
+        columns = len(self.experiment.parameters) + 1
+        require_memory(BYTES_A_CELL * columns * trials, f"{job}, with {trials:,} trials,")
+        blocks = [
+            TrialBlock(each.point, stream, index, each.block_size)
+            for each in allocations
+            for index in range(each.blocks)
+        ]
+        missing = list(
+            {block.key: block for block in blocks if block.key not in self._kept}.values()
+        )
+        for position, outputs in self.runner.measure(job, missing) if missing else ():
+            if not self._kept:
+                _require_symbols(self.claim_id, self.experiment, outputs)
+            elif outputs.keys() != (first := next(iter(self._kept.values()))).keys():
+                raise ExperimentError(
+                    f"{job} returned {sorted(outputs)} at {describe(missing[position].point)}, "
+                    f"but {sorted(first)} elsewhere. Return the same keys every time."
+                )
+            self._kept[missing[position].key] = outputs
+        found = [self._kept[block.key] for block in blocks]
+        return {name: np.concatenate([each[name] for each in found]) for name in found[0]}
+
+    def is_own_fault(self, error: BoundkitError) -> bool:
+        """Whether the experiment's function failed, as opposed to a worker or the store."""
+        job = Job(self.claim_id, self.experiment.name, self.experiment.function, self.seed)
+        return str(error).startswith(str(job)) and not isinstance(error.__cause__, WorkerDiedError)
+
+    def first_fault(self, allocations: Sequence[Allocation], stream: int) -> str:
+        """The complaint about the first block that fails, whichever a worker met first."""
+        alone = Bench(self.claim_id, self.experiment, self.seed, Runner(), dict(self._kept))
+        try:
+            alone.sample(allocations, stream)
+        except ExperimentError as error:
+            return str(error).partition("\n")[0]
+        return "The experiment failed once, and not when it was run again."
 
 
 def _symbols(experiment: Experiment) -> list[str]:

@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
 from typing import Any
@@ -31,22 +31,29 @@ class Design:
 
     axes: Mapping[str, Axis]
     points: tuple[Point, ...]
+    crossed: bool  # a grid, as opposed to one sweep for each axis
     rays: tuple[Ray, ...]
     left_out: Mapping[str, int]  # how many points each hypothesis excluded
     unchecked: tuple[Hypothesis, ...]  # about symbols that the experiment does not set
 
 
-def plan(claim_id: str, experiment: Experiment) -> Design:
-    """Lay out the points inside the hypotheses. A caller's setting outside them is refused."""
-    parameters = experiment.parameters
-    axes = {name: item for name, item in parameters.items() if isinstance(item, Axis)}
+def plan(
+    claim_id: str, experiment: Experiment, admits: Callable[[list[Point]], Any] | None = None
+) -> Design:
+    """Lay out the points inside the hypotheses. A caller's setting outside them is refused.
+
+    `admits` says of each point whether it may be visited, where the ranges are not the author's.
+    """
+    parameters, axes = experiment.parameters, experiment.axes
     crossed = len(axes) <= MOST_CROSSED_AXES if experiment.grid is None else experiment.grid
     rays = joint_rays(experiment, axes) if experiment.rays or not crossed else ()
     settings = _grid(axes) if crossed else _sweeps(axes)
     settings += [setting for ray in rays for setting in ray.settings]
-    order = _derivation_order(experiment)
+    order = derivation_order(experiment)
     unique = {tuple(setting[name] for name in axes): setting for setting in settings}
-    points = {key: _complete(experiment, order, setting) for key, setting in unique.items()}
+    points = {key: complete(experiment, order, setting) for key, setting in unique.items()}
+    if admits is not None:
+        points = dict(itertools.compress(points.items(), admits(list(points.values()))))
     _require_known_symbols(claim_id, experiment)
     _require_positive(experiment, points.values())
     _require_room(claim_id, experiment, points.values())
@@ -55,7 +62,7 @@ def plan(claim_id: str, experiment: Experiment) -> Design:
     checked = [h for h in hypotheses if set(h.condition.symbols) <= parameters.keys()]
     broken = {key: found for key, point in points.items() if (found := _broken(checked, point))}
     inside = [point for key, point in points.items() if key not in broken]
-    needed = [] if crossed else [_complete(experiment, order, _base(axes))]
+    needed = [] if crossed else [complete(experiment, order, _base(axes))]
     needed += [points[key] for key in broken if not _may_leave_out(experiment, points[key], inside)]
     for point in needed:
         if found := _broken(checked, point):
@@ -63,7 +70,8 @@ def plan(claim_id: str, experiment: Experiment) -> Design:
     return Design(
         axes=axes,
         points=tuple(inside),
-        rays=tuple(_trimmed(ray, axes, broken) for ray in rays),
+        crossed=crossed,
+        rays=tuple(_trimmed(ray, axes, points.keys() - broken.keys()) for ray in rays),
         left_out=Counter(str(hypothesis) for hypothesis in broken.values()),
         unchecked=tuple(hypothesis for hypothesis in hypotheses if hypothesis not in checked),
     )
@@ -103,7 +111,7 @@ def _sweeps(axes: Mapping[str, Axis]) -> list[Mapping[str, float]]:
     return [*swept] or [base]
 
 
-def _derivation_order(experiment: Experiment) -> list[tuple[str, Derived]]:
+def derivation_order(experiment: Experiment) -> list[tuple[str, Derived]]:
     parameters = experiment.parameters
     derived = {name: item for name, item in parameters.items() if isinstance(item, Derived)}
     for name, item in derived.items():
@@ -119,7 +127,7 @@ def _derivation_order(experiment: Experiment) -> list[tuple[str, Derived]]:
         raise BoundkitError(f"These parameters derive from each other: {cycle}.") from None
 
 
-def _complete(experiment: Experiment, order: list[tuple[str, Derived]], setting: Point) -> Point:
+def complete(experiment: Experiment, order: list[tuple[str, Derived]], setting: Point) -> Point:
     point = {name: p.value for name, p in experiment.parameters.items() if isinstance(p, Fixed)}
     point |= setting
     for name, derived in order:
@@ -133,7 +141,11 @@ def _complete(experiment: Experiment, order: list[tuple[str, Derived]], setting:
 
 def _require_known_symbols(claim_id: str, experiment: Experiment) -> None:
     """These formulas are needed before any trial runs, so no trial can supply their symbols."""
-    formulas = {"probability": experiment.statement.probability, "memory": experiment.memory}
+    formulas = {
+        "probability": experiment.statement.probability,
+        "memory": experiment.memory,
+        "cost": experiment.cost,
+    }
     for what, formula in formulas.items():
         for symbol in () if formula is None else formula.symbols:
             if not {symbol, short_name(symbol)} & experiment.parameters.keys():
@@ -178,6 +190,6 @@ def _outside(claim_id: str, hypothesis: Hypothesis, point: Point) -> HypothesisE
     )
 
 
-def _trimmed(ray: Ray, axes: Mapping[str, Axis], broken: Mapping[tuple[float, ...], Any]) -> Ray:
-    inside = (step for step in ray.settings if tuple(step[name] for name in axes) not in broken)
+def _trimmed(ray: Ray, axes: Mapping[str, Axis], kept: set[tuple[float, ...]]) -> Ray:
+    inside = (step for step in ray.settings if tuple(step[name] for name in axes) in kept)
     return Ray(ray.powers, tuple(inside))

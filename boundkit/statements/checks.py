@@ -8,7 +8,7 @@ from typing import Any, Literal
 from ..errors import BoundkitError
 from ..formulas.keywords import argument_name
 from ..formulas.rate import Condition, Rate
-from .parameters import Parameter
+from .parameters import Axis, Parameter
 from .statement import Statement
 
 # Only "main" checks set a claim's verdict. The others are shown beside it.
@@ -35,7 +35,19 @@ class Experiment(Check):
     grid: bool | None
     rays: tuple[Mapping[str, float], ...] | None
     memory: Rate | None
+    cost: Rate | None = None
     changed: frozenset[str] = frozenset()  # the parameters that the caller set
+    replaced: Statement | None = None  # the claim's own, where the caller gave another bound
+
+    @property
+    def axes(self) -> dict[str, Axis]:
+        return {name: item for name, item in self.parameters.items() if isinstance(item, Axis)}
+
+    @property
+    def own_rate(self) -> Rate:
+        """The rate that the claim itself states on the side that is being tested."""
+        own = self.replaced or self.statement
+        return (own if own.direction == self.statement.direction else self.statement).bound().rate
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ..display.blocks import Block, Fact, Formula, Section, number
+from ..display.blocks import Block, Clauses, Detail, Fact, Formula, Section, number
 from ..formulas.echo import echo_conditions, echo_rate
 from .checks import Check, Derivation, Experiment, LemmaCheck, Search
 from .declaration import Declaration
@@ -28,19 +28,11 @@ def declaration_blocks(claim: Declaration) -> list[Block]:
         blocks += statement_blocks(statement, f"Part {label}" if label else "Claim")
     for label, statement in claim.statements.items():
         own = statement.hypotheses[len(claim.statements[""].hypotheses) if label else 0 :]
-        blocks += [
-            Formula(
-                " ".join(
-                    filter(None, ["Given", h.name and f"({h.name})", label and f"in {label}"])
-                ),
-                str(h.condition),
-                h.condition.latex(),
-            )
-            for h in own
-        ]
+        clauses = tuple(Formula(h.name, str(h.condition), h.condition.latex()) for h in own)
+        blocks += [Clauses(f"Given, in {label}" if label else "Given", clauses)] if own else []
     blocks += [Fact("Assumes", text) for text in claim.assumes]
     blocks += [Fact("Leans on", text) for text in claim.leans_on]
-    blocks += [Fact("Note", text) for text in claim.notes]
+    blocks += [Detail(tuple(Fact("Note", text) for text in claim.notes))] if claim.notes else []
     return list(dict.fromkeys(blocks))  # parts often share their definitions
 
 
@@ -92,7 +84,12 @@ def _check_section(check: Check) -> Section:
     if check.reason:
         blocks.append(Fact(ROLES[check.role].capitalize(), check.reason))
     if isinstance(check, Experiment):
-        blocks += [Fact(name, _parameter(item)) for name, item in check.parameters.items()]
+        swept = [f"{name}: {_parameter(axis)}" for name, axis in check.axes.items()]
+        others = [(name, item) for name, item in check.parameters.items() if name not in check.axes]
+        blocks += [Fact("", "; ".join(swept))] if swept else []
+        blocks += (
+            [Detail([Fact(name, _parameter(item)) for name, item in others])] if others else []
+        )
     if isinstance(check, Search) and isinstance(check.over, Mapping):
         blocks += [
             Fact(key if isinstance(key, str) else ", ".join(key), str(space))

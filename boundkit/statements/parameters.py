@@ -55,14 +55,14 @@ class Axis:
         # Rounding keeps settings readable, and equal across platforms.
         return max(1, round(value)) if self.whole else float(f"{value:.4g}")
 
-    def extended(self, sign: int) -> "Axis":
-        """One more decade toward `sign`, as far as `reach` allows."""
-        end = self.high if sign > 0 else self.low
-        if self.reach is None or (self.reach - end) * sign <= 0:
+    def spread_to(self, end: float) -> "Axis":
+        """The axis with one end moved outward, and its levels spread evenly again."""
+        low, high = min(self.low, end), max(self.high, end)
+        if (low, high) == (self.low, self.high):
             return self
-        target = min(end * 10, self.reach) if sign > 0 else max(end / 10, self.reach)
-        added = {self.nearest(level) for level in np.geomspace(end, target, 3)[1:]}
-        return replace(self, levels=tuple(sorted({*self.levels, *added})), base=self.centre)
+        count = max(len(self.levels), DEFAULT_LEVELS)
+        inner = map(self.nearest, sweep(low, high, levels=count).levels[1:-1])
+        return replace(self, levels=tuple(sorted({low, *inner, high})), base=self.centre)
 
 
 @dataclass(frozen=True)
@@ -116,8 +116,8 @@ def sweep(
         base: Where it rests while another parameter is swept. By default, the middle.
         toward: Where the claim must keep holding. By default values of 1 and above go "up",
             values of 1 and below go "down", and a range across 1 goes "both" ways.
-        reach: A value beyond the range that later rounds may extend to, a decade at a time,
-            where the ratio is still rising. Without it the range is never left.
+        reach: A value beyond the range up to which the experiment is cheap to run. Aimed rays
+            go there, and so does the sweep if the ratio rises. Without it the range is never left.
     """
     if not (is_number(low) and is_number(high) and 0 < low < high < math.inf):
         raise BoundkitError(f"A sweep needs 0 < low < high, but got {low!r} and {high!r}.")

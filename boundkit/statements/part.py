@@ -20,7 +20,7 @@ from .checks import (
     name_of,
     role_of,
 )
-from .parameters import Axis, as_parameter
+from .parameters import as_parameter
 from .statement import Statement, listed
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -46,6 +46,7 @@ class Part:
         grid: bool | None = None,
         rays: Sequence[Mapping[str, float]] | None = None,
         memory: Any = None,
+        cost: Any = None,
         conditional: str = "",
         edge_case: str = "",
         **parameters: Any,
@@ -73,6 +74,8 @@ class Part:
             rays: Joint directions for sweeps, as powers: {"n": 1, "d": 0.5} is n ~ t, d ~ t^0.5.
                 By default, those that the bound's terms suggest.
             memory: Bytes that one block needs, as a formula, to refuse what cannot fit.
+            cost: The time that one trial takes, as a formula in any unit, to ration aimed rays.
+                Without it or a `reach`, no aimed point is larger than the largest declared one.
             conditional: The reconstruction that this experiment leans on. It then has a verdict
                 of its own, which does not set the claim's.
             edge_case: Likewise, for a range that the source does not intend.
@@ -109,6 +112,7 @@ class Part:
                 grid=grid,
                 rays=None if rays is None else _rays(rays),
                 memory=None if memory is None else rate(memory),
+                cost=None if cost is None else rate(cost),
             )
             _require_declared_names(experiment)
             self._add(experiment)
@@ -289,7 +293,7 @@ def _require_declared_names(experiment: Experiment) -> None:
         if not (supplied or variadic or argument.default is not argument.empty):
             complaint = unknown_name("parameter", argument.name, experiment.parameters, place=place)
             raise BoundkitError(f"{complaint} Its function needs a value for it.")
-    axes = [name for name, item in experiment.parameters.items() if isinstance(item, Axis)]
+    axes = list(experiment.axes)
     for symbol in (symbol for ray in experiment.rays or () for symbol in ray):
         if symbol not in axes:
             raise BoundkitError(unknown_name("swept parameter", symbol, axes, place=place))

@@ -8,7 +8,7 @@ from ..arguments import check_constant
 from ..errors import BoundkitError
 from ..formulas.condition import conditions
 from ..formulas.rate import Condition, Rate, rate
-from .bound import Bound, Direction
+from .bound import Bound, BoundDirection
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Statement:
     quantity: str  # LaTeX
     written: str  # the whole statement in LaTeX, where quantity and rate do not tell it
     rate: Rate | None
-    direction: Direction
+    direction: BoundDirection
     constant: float | None
     probability: Rate | None
     tolerance: float | None
@@ -56,7 +56,7 @@ def declare(
     *,
     quantity: str,
     statement: str,
-    rates: Mapping[Direction, Any],
+    rates: Mapping[BoundDirection, Any],
     vanishes: bool,
     constant: float | None,
     probability: Any,
@@ -66,7 +66,9 @@ def declare(
 ) -> Statement:
     """Check a declaration and read its formulas."""
     require_text(quantity=quantity, statement=statement)
-    given: list[tuple[Direction, Any]] = [pair for pair in rates.items() if pair[1] is not None]
+    given: list[tuple[BoundDirection, Any]] = [
+        pair for pair in rates.items() if pair[1] is not None
+    ]
     if len(given) + vanishes > 1:
         raise BoundkitError(
             "Give only one of at_most, at_least, of_order and vanishes. "

@@ -114,7 +114,7 @@ def test_a_misspelt_search_option_gets_the_nearest():
         lambda: bk.Claim("c", at_most="n").experiment(bk.sweep(1, 10)),
         lambda: bk.Claim("c").verify(set="d=3"),
         lambda: bk.Claim("c").verify(experiment=3),
-        lambda: bk.check({"n": [1]}, "1", value="n", by=["n"]),
+        lambda: bk.check({"n": [1]}, "1", value="n", by=[3]),
     ],
 )
 def test_an_argument_of_the_wrong_type_is_bad_input(slip):
