@@ -16,7 +16,7 @@ from ..statements.outline import ROLES
 from .claim import Claim
 from .collection import DEFAULT_COLLECTION, Collection, collection
 from .request import Request
-from .result import ClaimResult, SeveralResults, constant_seen, tally
+from .result import ClaimResult, SeveralResults, constant_seen, forms_rejected, tally
 from .verify import combine, run_check
 
 if TYPE_CHECKING:
@@ -53,13 +53,21 @@ class AuditResult(SeveralResults):
 
     def outline(self) -> list[Block]:
         """Failures first. A long table of every claim is a detail."""
-        rows = [(r.id, r.verdict.value, constant_seen(r), _tags(r)) for r in self.results]
-        table = Grid(self.title, ("id", "verdict", "constant", "remarks"), rows)
+        rows = [
+            (r.id, r.verdict.value, constant_seen(r), forms_rejected(r), _tags(r))
+            for r in self.results
+        ]
+        table = Grid(
+            self.title, ("id", "verdict", "constant", "stronger forms rejected", "remarks"), rows
+        )
         doubtful = [result for result in failures_first(self.results) if not result.verdict.holds]
         blocks: list[Block] = [
             Fact(f"{result.id}, {result.verdict}", " ".join([result.summary, *result.remedy]))
             for result in doubtful
         ]
+        if scores := [r.stronger for r in self.results if r.stronger and r.stronger.total]:
+            rejected, total = sum(s.rejected for s in scores), sum(s.total for s in scores)
+            blocks.append(Fact("Stronger forms", f"the passes reject {rejected} of {total}"))
         blocks.append(table if len(rows) <= LONGEST_TABLE else Detail([table]))
         return blocks + ([Fact("Caveat", self.caveat)] if self.caveat else [])
 

@@ -13,6 +13,7 @@ from ..statements.finding import Finding
 from ..statements.outline import ROLES, finding_blocks
 from ..statements.statement import Statement
 from ..statements.typeset import statement_blocks
+from ..verdicts.stronger.score import Score
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -50,6 +51,7 @@ class ClaimResult(Result):
     repairs: str = ""
     finding: Finding | None = None  # present only where a check failed
     witness: Mapping[str, Any] | None = None
+    stronger: Score | None = None  # how many stronger forms its experiments reject between them
     parts: tuple[Evidence, ...] = field(default=(), metadata=NOT_IN_JSON)
     beside: tuple[Evidence, ...] = field(default=(), metadata=NOT_IN_JSON)
 
@@ -85,6 +87,7 @@ class ClaimResult(Result):
             for part, result in results.items()
         ]
         blocks += [Grid("", ("check", "verdict", "constant seen"), rows)] if rows else []
+        blocks += self.stronger.blocks() if self.stronger else []
         doubtful = (
             p for p, r in results.items() if r.verdict is self.verdict and not r.verdict.holds
         )
@@ -154,6 +157,12 @@ def verdict_word(result: Result) -> str:
 
 def constant_seen(result: Result) -> str:
     return number(result.constant) if result.constant and result.verdict.holds else ""
+
+
+def forms_rejected(result: Result) -> str:
+    """Such as "7 of 9", for a pass on measurements."""
+    score: Score | None = getattr(result, "stronger", None)
+    return score.brief if score and score.total and result.verdict.holds else ""
 
 
 def _stated(parts: Sequence[Evidence]) -> list[Block]:

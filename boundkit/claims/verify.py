@@ -106,6 +106,7 @@ def combine(
         vacuous=bool(decided) and all(result.vacuous for result in decided),
         leans_on=(*conditional, *claim.leans_on),
         finding=claim.if_false if _shows_finding(claim, request, parts + beside) else None,
+        stronger=claim_score(parts) if deciding.verdict.holds else None,
         parts=tuple(parts),
         beside=tuple(beside),
         replay=request.replay(claim),

@@ -12,6 +12,7 @@ from ..results import Result, Verdict
 from ..statements.bound import Bound, BoundDirection
 from ..verdicts.data.ratios import UndefinedBound
 from ..verdicts.judge import judge
+from ..verdicts.result import with_score
 from .grouped import combine
 from .layouts import without_summaries
 from .measurements import Measurement, measurements
@@ -182,6 +183,8 @@ def _judged(
         result = judge(prepared.sample, claim)
     except UndefinedBound as error:
         raise TableError(f"{prepared.rows.place(error.row)}: {error}") from error
+    if skip_missing or not prepared.missing:
+        result = with_score(result, prepared.sample, claim)
     result = replace(result, warnings=(*prepared.warnings, *result.warnings))
     if not (prepared.missing and result.verdict.holds):
         return result

@@ -23,7 +23,12 @@ class GroupedResult(Result):
 
     def outline(self) -> list[Block]:
         rows = [
-            (label, group.verdict, "" if group.constant is None else number(group.constant))
+            (
+                label,
+                group.verdict,
+                "" if group.constant is None else number(group.constant),
+                _score(group),
+            )
             for label, group in self.groups.items()
         ]
         # The groups' warnings are among the whole result's.
@@ -42,7 +47,7 @@ class GroupedResult(Result):
             own = Detail([block for block in blocks if block not in shared])
             section = Section(f"{self.by} = {label}: {group.headline()}", [own])
             sections.append(section if label in explained else Detail([section]))
-        summary = Grid("", (self.by, "verdict", "constant seen"), rows)
+        summary = Grid("", (self.by, "verdict", "constant seen", "stronger forms rejected"), rows)
         return [summary, Detail(shared), *sections]
 
     def figure(self) -> "Figure | None":
@@ -73,6 +78,10 @@ def combine(by: str, groups: Mapping[str, Result]) -> GroupedResult:
         by=by,
         groups=groups,
     )
+
+
+def _score(group: Result) -> str:
+    return group.stronger.brief if isinstance(group, CheckResult) and group.stronger else ""
 
 
 def _named(labels: list[str], total: int) -> str:

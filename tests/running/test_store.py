@@ -43,6 +43,7 @@ def test_another_bound_or_a_larger_budget_reuses_what_is_stored(project, unbroke
     assert project.new_calls("--budget", "quick") > 0
     project.new_calls()
     assert len(project.calls()) == unbroken[1]
+    assert project.new_calls("--bound", "d/sqrt(n)") < unbroken[1]  # only its aimed rays
     assert project.new_calls("--bound", "d/sqrt(n)") == 0
 
 

@@ -58,6 +58,8 @@ class Entry:
         blocks += [Fact("Also cites", ", ".join(outside))] if outside else []
         if result.constant is not None and result.verdict.holds:
             blocks.append(Fact("Constant seen", number(result.constant)))
+        if result.stronger and len(result.parts) > 1:
+            blocks += result.stronger.blocks()
         return [*blocks, Verbatim("Replay", result.replay)]
 
     @cached_property
