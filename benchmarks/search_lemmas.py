@@ -2,7 +2,7 @@
 with no care for rounding."""
 # ruff: noqa: ANN001, ANN201, ANN202
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,8 +14,10 @@ from boundkit.spaces import matrix, orthonormal, positive, psd, size, symmetric,
 
 class Lemma(NamedTuple):
     sides: Callable[..., Any]
-    over: dict[str, Any]
+    over: dict[Any, Any]
     constant: float | None = None
+    order: str = ""
+    hypotheses: Sequence[str] = ()
 
 
 def _two(space: Any) -> dict[str, Any]:
@@ -31,7 +33,7 @@ def _apply(function, A):
     return vectors * function(values) @ vectors.T
 
 
-def _root(A):
+def root(A):
     return _apply(lambda values: np.sqrt(np.maximum(values, 0)), A)
 
 
@@ -130,7 +132,7 @@ TIGHT = {
     "pinsker": Lemma(pinsker, VECTORS, 2),
     "hellinger": Lemma(hellinger, VECTORS, 1),
     "hadamard": Lemma(lambda A: (det(A), np.prod(np.diag(A))), {"A": psd(3)}, 1),
-    "sqrt-monotone": Lemma(lambda A, B, x: (x @ _root(A) @ x, x @ _root(A + B) @ x), FORMS, 1),
+    "sqrt-monotone": Lemma(lambda A, B, x: (x @ root(A) @ x, x @ root(A + B) @ x), FORMS, 1),
     "sqrt-hoelder": Lemma(
         lambda A, B: (norm(sqrtm(A) - sqrtm(B), 2), norm(A - B, 2) ** 0.5), _two(psd(3)), 1
     ),
@@ -240,7 +242,7 @@ UNBOUNDED = {
     "square-monotone": Lemma(square_is_monotone, FORMS),
     "sqrt-lipschitz": Lemma(
         lambda A, B: (
-            norm(_root(A) - _root(B), 2) * np.sqrt(norm(A, 2) + norm(B, 2)),
+            norm(root(A) - root(B), 2) * np.sqrt(norm(A, 2) + norm(B, 2)),
             norm(A - B, 2),
         ),
         _two(psd(3)),

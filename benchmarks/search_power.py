@@ -3,13 +3,17 @@
     python benchmarks/search_power.py --seeds 20 [--family cut] [NAME ...]
 
 The families are true and tight lemmas ("tight"), the same with the constant cut by 3% ("cut"),
-true ones with a hidden constant ("bounded") and false ones ("unbounded").
+true ones with a hidden constant ("bounded") and false ones ("unbounded"). Those of
+search_kinds.py ("true", "false") have bounded ranges, infinite sides, growing sizes, hypotheses or
+the semidefinite order.
 """
 
 import argparse
 import time
 from collections import Counter
+from typing import Any
 
+import search_kinds
 from search_lemmas import BOUNDED, NEGATIVE, TIGHT, UNBOUNDED, Lemma
 
 import boundkit as bk
@@ -20,16 +24,21 @@ CUT = {
     if lemma.constant
 }
 FAMILIES = {"tight": TIGHT, "cut": CUT, "bounded": BOUNDED, "unbounded": UNBOUNDED}
-TRUE = ("tight", "bounded")
+FAMILIES |= {"true": search_kinds.TRUE, "false": search_kinds.FALSE}
+TRUE = ("tight", "bounded", "true")
+
+
+def search(name: str, lemma: Lemma, seed: int, budget: str) -> Any:
+    claim = bk.Claim(name, statement=name, constant=lemma.constant, hypotheses=lemma.hypotheses)
+    claim.search(lemma.over, **({"order": lemma.order} if lemma.order else {}))(lemma.sides)
+    return claim.verify(rng=seed, budget=budget).parts[0].result
 
 
 def measure(family: str, name: str, lemma: Lemma, seeds: range, budget: str) -> Counter[str]:
     verdicts, seconds, ratios, odd = Counter[str](), [], [], []
     for seed in seeds:
         started = time.process_time()
-        result = bk.falsify(
-            lemma.sides, over=lemma.over, constant=lemma.constant, rng=seed, budget=budget
-        )
+        result = search(name, lemma, seed, budget)
         seconds.append(time.process_time() - started)
         verdicts[str(result.verdict)] += 1
         ratios.append(result.ratio)

@@ -8,9 +8,15 @@ from scipy.optimize import minimize
 
 from ..spaces.draws import Drawer, DrawStyle
 from ..spaces.slots import Coordinates, Kind
+from . import thresholds as limit
 from .points import Chart, keys_of, replaced, unit
 from .problem import FAILED, Problem, Trial
 from .rounding import rounding_error
+
+_STEPPING = 0.6  # the share of mutations that are small steps; the others change the structure
+_FIRST_STEP, _SHORTEST_STEP = 0.3, 1e-13
+_LONGER, _SHORTER = 1.8, 0.8  # after a gain and after none: steady if about one step in four gains
+_SLSQP = {"ftol": 1e-10, "eps": 1e-7}
 
 
 class _Spent(Exception):  # noqa: N818  (it only ends a loop inside SciPy)
@@ -37,10 +43,11 @@ class Climb:
 
     def _consider(self, trial: Trial) -> float:
         score = self._problem.score(trial)
-        if score > max(self.score, self._record) + 1e-9:
+        if score > max(self.score, self._record) + limit.BETTER:
             doubts = rounding_error(self._problem, trial)
             cautious = self._problem.score(trial, doubts) if max(doubts) < math.inf else FAILED
-            score = cautious if cautious < score - 1e-6 else score  # keeps gradients clean
+            # A negligible error is ignored, to keep the gradients clean.
+            score = cautious if cautious < score - limit.NEGLIGIBLE_GAIN else score
         if score > self.score:
             self.history.append(trial)
             self.score = score
@@ -48,15 +55,15 @@ class Climb:
 
     def mutate(self, evaluations: int) -> None:
         """Try one change at a time, adapting the step to how often it helps."""
-        problem, step = self._problem, 0.3
+        problem, step = self._problem, _FIRST_STEP
         last = problem.evaluations + evaluations
         while problem.evaluations < last:
-            score, stepping = self.score, problem.rng.random() < 0.6
+            score, stepping = self.score, problem.rng.random() < _STEPPING
             point = self._stepped(step) if stepping else self._jumped()
             self._consider(problem.evaluate(point))
             if stepping:
-                step *= 1.8 if self.score > score else 0.8
-                step = min(step, 1.0) if step > 1e-13 else 0.3
+                step *= _LONGER if self.score > score else _SHORTER
+                step = min(step, 1.0) if step > _SHORTEST_STEP else _FIRST_STEP
 
     def _keys(self) -> list[str]:
         return [
@@ -119,7 +126,7 @@ class Climb:
             return math.asinh(origin - self._consider(problem.evaluate(chart.point(vector))))
 
         with contextlib.suppress(_Spent):
-            options = {"maxiter": evaluations, "ftol": 1e-10, "eps": 1e-7}
+            options = {"maxiter": evaluations, **_SLSQP}
             minimize(loss, chart.start, method="SLSQP", bounds=chart.limits, options=options)
 
 

@@ -8,11 +8,15 @@ from ..display.blocks import number
 from ..errors import BoundkitError
 from ..results import Verdict
 from ..spaces.draws import DrawStyle
+from . import thresholds as limit
 from .evidence import SearchEvidence
 from .explore import Exploration
-from .family_curves import Growth
-from .problem import Problem, Trial
-from .rounding import CAREFUL_SAMPLES, PERTURBATION, is_count
+from .family import RIDGE, Growth
+from .orders import SEMIDEFINITE
+from .problem import INFINITE, Problem, Trial
+from .rounding import is_count
+from .thresholds import CAREFUL_SAMPLES, PERTURBATION
+from .witness_text import inline
 
 if TYPE_CHECKING:
     from .recheck import Recheck
@@ -43,14 +47,17 @@ def conclude(
     try:
         if evidence.witnesses:
             return _from_witnesses(problem, evidence.witnesses, exact)
-        if evidence.growth and evidence.growth.unbounded:
-            return _from_growth(problem, evidence.growth, exact)
+        if (growth := evidence.growth) and growth.unbounded:
+            if problem.constant is None:
+                return _from_growth(problem, growth, exact)
+            if growth.pole and growth.pole.failure == INFINITE:
+                return _from_pole(problem, growth, growth.pole, exact)
     except BoundkitError as error:
         witness = (evidence.witnesses or exploration.records[-1:])[0]
         summary = f"The claim fails in floating point, but the recheck broke down. {error}"
         return Conclusion(Verdict.INCONCLUSIVE, summary, witness, remedy=("Mend the exact sides.",))
     worst = exploration.records[-1] if exploration.records else None
-    return _open_question(exploration, evidence.growth, worst) or _no_failure(problem, worst)
+    return _open_question(exploration, evidence, worst) or _no_failure(problem, worst)
 
 
 def _from_witnesses(
@@ -58,42 +65,57 @@ def _from_witnesses(
 ) -> Conclusion:
     if exact is None:
         how = _COUNTED if is_count(problem, witnesses[0]) else _STABLE
-        summary = _failure(problem, witnesses[0].left, witnesses[0].right)
+        summary = _failure(problem, witnesses[0], witnesses[0].left, witnesses[0].right)
         return Conclusion(Verdict.REFUTED, summary, witnesses[0], how)
     for witness in witnesses:
         check = exact(witness)
         how = f"{check.method}: left = {check.left}, right = {check.right}"
         if check.fails:
-            summary = _failure(problem, *check.sides)
+            summary = _failure(problem, witness, *check.sides)
             return Conclusion(Verdict.REFUTED, summary, witness, how, _written(check))
         # A right side that is zero only to rounding leaves the ratio beyond any stated constant.
-        if problem.constant is None and check.ratio > 1e13 and witness is witnesses[-1]:
+        if (
+            problem.constant is None
+            and check.ratio > limit.ROUNDING_RATIO
+            and witness is witnesses[-1]
+        ):
             summary = f"The right side is zero to rounding, but not {check.method}."
             return Conclusion(Verdict.INCONCLUSIVE, summary, witness, how, remedy=(_MORE,))
     return _disagreement(witnesses[0])
 
 
 _MORE = 'Search with budget="thorough", or state a constant.'
+_FURTHER = (
+    "Give the sides in a form that reaches further, such as a closed form or logarithms; or give "
+    "the spaces the limits that the claim has."
+)
 
 
-def _failure(problem: Problem, left: float, right: float) -> str:
-    sides = f"left = {number(left, 6)}, right = {number(right, 6)}"
+def _failure(problem: Problem, witness: Trial, left: float, right: float) -> str:
+    at, sides = inline(witness.values), f"left = {number(left, 6)}, right = {number(right, 6)}"
+    if problem.order == SEMIDEFINITE and witness.vector is not None:
+        sides += f" as quadratic forms at {inline({'v': witness.vector.round(6) + 0.0})}"
     if problem.identity:
-        return f"The two sides differ: {sides}."
-    if problem.constant is None:
-        state = "is negative" if right < -1e-12 * abs(left) else "vanishes"
-        return f"No constant can help, as the right side {state}: {sides}."
-    return f"A counterexample has {sides}, against the constant {number(problem.constant, 6)}."
+        return f"The two sides differ at {at}: {sides}."
+    if problem.stated is None:
+        small, large = (right, left) if problem.at_least else (left, right)
+        state = "is negative" if large < -limit.NEGATIVE_RIGHT * abs(small) else "vanishes"
+        side = "left" if problem.at_least else "right"
+        return f"No constant can help, as the {side} side {state} at {at}: {sides}."
+    constant = number(problem.stated, 6)
+    against = f"left ≥ {constant} × right" if problem.at_least else f"the constant {constant}"
+    return f"A counterexample at {at} has {sides}, against {against}."
 
 
 def _from_growth(problem: Problem, growth: Growth, exact: Rechecker | None) -> Conclusion:
     ratios = [problem.ratio_of(member) for member in growth.members]
     summary = (
-        f"The ratio keeps growing {growth.description}: from {number(ratios[0])} to "
-        f"{number(ratios[-1])}, with no sign of slowing."
+        f"The ratio{' right/left' * problem.at_least} keeps growing {growth.description}: "
+        f"from {number(ratios[0])} to {number(ratios[-1])}, with no sign of slowing."
     )
     chosen = growth.shown_member(problem)
     witness = growth.simplified or growth.members[chosen]
+    summary += f" It is {number(problem.ratio_of(witness))} at {inline(witness.values)}."
     if exact is None:
         how = f"in floating point only: {len(ratios)} instances, each stable under perturbation"
         return Conclusion(Verdict.REFUTED, summary, witness, how)
@@ -101,10 +123,22 @@ def _from_growth(problem: Problem, growth: Growth, exact: Rechecker | None) -> C
     trials += [growth.simplified] if growth.simplified else []
     checks = [exact(trial) for trial in trials]
     for trial, check in zip(trials, checks, strict=True):
-        if not check.ratio > 0.9 * problem.ratio_of(trial):
+        if not check.ratio > limit.CONFIRMED * problem.ratio_of(trial):
             return _disagreement(trial)
     how = f"{checks[-1].method}: the ratios of {len(checks)} instances up to the witness"
     return Conclusion(Verdict.REFUTED, summary, witness, how, _written(checks[-1]))
+
+
+def _from_pole(
+    problem: Problem, growth: Growth, pole: Trial, exact: Rechecker | None
+) -> Conclusion:
+    """A stated constant that no float can break, since the ratio grows too slowly."""
+    approach = _from_growth(problem, growth, exact)
+    if not approach.verdict.fails:
+        return approach
+    summary = _failure(problem, pole, pole.left, pole.right)
+    summary += " The ratio keeps growing on the way there."
+    return Conclusion(Verdict.REFUTED, summary, pole, approach.recheck)
 
 
 def _written(check: "Recheck") -> dict[str, str]:
@@ -124,10 +158,23 @@ def _disagreement(witness: Trial) -> Conclusion:
 
 
 def _open_question(
-    exploration: Exploration, growth: Growth | None, worst: Trial | None
+    exploration: Exploration, evidence: SearchEvidence, worst: Trial | None
 ) -> Conclusion | None:
     """Why the absence of a counterexample may mean nothing."""
-    problem = exploration.problem
+    problem, draws = exploration.problem, len(exploration.draws)
+    if (inside := sum(not trial.outside for _, trial in exploration.draws)) < draws / 2:
+        summary = f"Only {inside} of {draws} random draws could be made to meet the hypotheses."
+        remedy = "See that they can hold together in these spaces, or build them into the spaces."
+        return Conclusion(Verdict.INCONCLUSIVE, summary, None, remedy=(remedy,))
+    if trial := evidence.infinite:
+        side = "right" if problem.at_least else "left"
+        return Conclusion(
+            Verdict.INCONCLUSIVE,
+            f"The {side} side jumps to infinity around {inline(trial.values)}, and the other is "
+            "finite there.",
+            trial,
+            remedy=("If that value is right, the claim is false. If not, mend the function.",),
+        )
     if broken := _broken_draws(exploration):
         return Conclusion(
             Verdict.INCONCLUSIVE,
@@ -136,16 +183,13 @@ def _open_question(
             broken[0],
             remedy=("Mend the function, or build its premises into the spaces.",),
         )
-    if growth:
-        stop = "where the range ends" if growth.at_limit else "where the search had to stop"
+    if growth := evidence.growth:
         return Conclusion(
             Verdict.INCONCLUSIVE,
             f"The ratio was still rising {growth.description}, at "
-            f"{number(problem.ratio_of(growth.members[-1]))}, {stop}.",
+            f"{number(problem.ratio_of(growth.members[-1]))}, where the search had to stop.",
             growth.members[-1],
-            remedy=(
-                "Widen or remove that limit, or state a constant." if growth.at_limit else _MORE,
-            ),
+            remedy=(_MORE if growth.parameter == RIDGE else _FURTHER,),
         )
     if problem.constant is None and worst and _ran_out_of_digits(exploration, worst):
         summary = f"The ratio rose to {number(exploration.ratio)}, where rounding took over."
@@ -155,8 +199,8 @@ def _open_question(
 
 def _ran_out_of_digits(exploration: Exploration, worst: Trial) -> bool:
     first = exploration.problem.ratio_of(exploration.records[0])
-    blurred = exploration.problem.ratio_of(worst) > 1.01 * exploration.ratio
-    return blurred and exploration.ratio > 1e4 * first > 0
+    blurred = exploration.problem.ratio_of(worst) > limit.BLURRED * exploration.ratio
+    return blurred and exploration.ratio > limit.BLURRED_RISE * first > 0
 
 
 def _broken_draws(exploration: Exploration) -> list[Trial]:
@@ -167,7 +211,11 @@ def _broken_draws(exploration: Exploration) -> list[Trial]:
     bugs = [trial for _, trial in failed if not trial.numerical]
     draws = sum(style in generic for style, _ in exploration.draws)
     usable = sum(trial.usable for _, trial in exploration.draws)
-    if bugs or len(unexplained) > 0.02 * draws or usable < 0.1 * len(exploration.draws):
+    if (
+        bugs
+        or len(unexplained) > limit.TOLERATED_FAILURES * draws
+        or usable < limit.LEAST_USABLE * len(exploration.draws)
+    ):
         rest = [trial for _, trial in failed]
         return list({id(trial): trial for trial in (*bugs, *unexplained, *rest)}.values())
     return []
@@ -179,5 +227,5 @@ def _no_failure(problem: Problem, worst: Trial | None) -> Conclusion:
         return Conclusion(Verdict.INCONCLUSIVE, summary, None, remedy=("Rescale the sides.",))
     summary = f"No counterexample in {problem.evaluations} evaluations."
     if worst and not problem.identity and min(worst.left, worst.right) > 0:
-        summary += f" The sharpest constant seen is {number(problem.ratio_of(worst), 5)}."
+        summary += f" The sharpest constant seen is {number(worst.left / worst.right, 5)}."
     return Conclusion(Verdict.CONSISTENT, summary, worst)

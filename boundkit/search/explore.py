@@ -5,12 +5,15 @@ import statistics
 from collections.abc import Iterator
 
 from ..spaces.draws import DrawStyle, any_style
+from . import thresholds as limit
 from .climb import Climb
 from .points import dimension
 from .problem import FAILED, Problem, Trial
 from .rounding import cautious_ratio, right_side_vanishes, survives
 
 _ORDINARY_DRAWS = 60
+_RETESTS = 3
+_SUSPECTS_SKIPPED = 50  # now and then one is real, and only needs to move off its edge
 
 
 class Exploration:
@@ -24,6 +27,7 @@ class Exploration:
         self.draws: list[tuple[DrawStyle, Trial]] = []
         self.peaks: list[Trial] = []  # where the climbs ended
         self.dismissed = 0  # apparent counterexamples that were rounding
+        self.largest_size = 0  # that enlarging reached
         self._score = FAILED
         self._starts = self._choose_starts()
         self._calibrate()
@@ -41,6 +45,11 @@ class Exploration:
     @property
     def dimension(self) -> int:
         return max(dimension(trial.point) for _, trial in self.draws[:_ORDINARY_DRAWS])
+
+    @property
+    def is_empty(self) -> bool:
+        """Whether no draw has met the hypotheses."""
+        return all(trial.outside for _, trial in self.draws)
 
     @property
     def refuted(self) -> bool:
@@ -65,7 +74,7 @@ class Exploration:
     def offer(self, trial: Trial) -> bool:
         """Keep the trial if it is the worst so far. False means that rounding may explain it."""
         problem = self.problem
-        if problem.score(trial) <= self._score + 1e-9:
+        if problem.score(trial) <= self._score + limit.BETTER:
             return True
         ratio = cautious_ratio(problem, trial)
         if self._is_real(trial, ratio):
@@ -84,18 +93,18 @@ class Exploration:
             return False
         first_failure = problem.exceeds_constant(ratio) and not self.refuted
         if first_failure:
-            level = (problem.constant or 1.0) * (1 + problem.tolerance)
-        elif ratio < self.ratio * (1 + 1e-6):
+            level = problem.least_excess
+        elif ratio < self.ratio * (1 + limit.NEGLIGIBLE_GAIN):
             return True
-        elif ratio < self.ratio * (1 + 1e-4):
-            level = ratio / 1.01  # the gain is too slight to be tested alone
+        elif ratio < self.ratio * (1 + limit.SLIGHT_GAIN):
+            level = ratio / limit.SLIGHT_MARGIN
         else:
-            level = max(min(ratio / 3, 1e30), self.ratio)
+            level = max(min(ratio / limit.MARGIN, limit.HIGHEST_LEVEL), self.ratio)
         # A search offers hundreds of artefacts, so what would settle the verdict is tested again.
         settles = first_failure or (
             problem.constant is None and right_side_vanishes(problem, trial)
         )
-        return all(survives(problem, trial, level) for _ in range(3 if settles else 1))
+        return all(survives(problem, trial, level) for _ in range(_RETESTS if settles else 1))
 
     def climb(self, evaluations: int) -> None:
         """Spend the evaluations on climbs from new starts."""
@@ -145,11 +154,11 @@ class Exploration:
         problem, previous, skip = self.problem, math.inf, 0
         for trial in sorted(trials, key=problem.score, reverse=True):
             score = problem.score(trial)
-            if score == FAILED or previous - score < 1e-6:
+            if score == FAILED or previous - score < limit.NEGLIGIBLE_GAIN:
                 continue
-            if score > self._score + 1e-3 and not self.refuted:
+            if score > self._score + limit.SUSPECT_LEAD and not self.refuted:
                 skip += 1
-                if skip % 50:  # now and then one is real, and only needs to move off its edge
+                if skip % _SUSPECTS_SKIPPED:
                     continue
             previous = score
             yield trial

@@ -7,6 +7,7 @@ from collections import Counter
 from typing import Any
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from ..budget import Budget, as_budget, as_seed
 from ..display.blocks import number
@@ -18,6 +19,7 @@ from ..spaces.space import Spaces, names_in
 from .conclusion import Conclusion, Rechecker, conclude
 from .evidence import SearchEvidence, gather
 from .explore import Exploration
+from .orders import ENTRYWISE, SEMIDEFINITE
 from .problem import TOLERANCE, Problem, Sides, Trial
 from .result import GrowingFamily, SearchResult
 
@@ -32,6 +34,8 @@ def falsify(
     rng: Any = 0,
     budget: str = "standard",
     identity: bool = False,
+    at_least: bool = False,
+    order: str = ENTRYWISE,
     tolerance: float = TOLERANCE,
     exact: Sides | bool | None = None,
     intervals: Sides | bool | None = None,
@@ -40,14 +44,16 @@ def falsify(
     """Search for a counterexample to `left <= constant * right`.
 
     Args:
-        sides: Takes the variables by name and returns `(left, right)`, in plain NumPy. Arrays
-            are compared entry by entry.
+        sides: Takes the variables by name and returns `(left, right)`, in plain NumPy.
         over: Each variable's space, from `bk.spaces`.
         constant: None hides it. Then only a zero right side under a positive left, or a family
             along which the ratio keeps growing, refutes the claim.
         rng: The seed. The same seed and budget replay the search exactly.
         budget: "quick", "standard" or "thorough", counted in evaluations.
         identity: The claim is `left == right`.
+        at_least: The claim is `left >= constant * right`.
+        order: How arrays are compared: "entrywise", or "semidefinite" for ⪯ between square
+            matrices, where a number stands for that multiple of the identity.
         tolerance: The relative excess to ignore. Raise it if the sides come from an iterative
             solver. Rounding is dealt with apart from this.
         exact: The sides again, on SymPy numbers and matrices (a vector is a column). A
@@ -67,10 +73,17 @@ def falsify(
     """
     started, seed, effort = time.perf_counter(), as_seed(rng), as_budget(budget)
     generator = np.random.default_rng(seed)
-    with warnings.catch_warnings():
+    with warnings.catch_warnings(), threadpool_limits(1):  # threads would change the last digits
         warnings.simplefilter("ignore")  # singular inputs are tried on purpose
         problem = Problem(
-            sides, over, generator, constant=constant, identity=identity, tolerance=tolerance
+            sides,
+            over,
+            generator,
+            constant=constant,
+            identity=identity,
+            tolerance=tolerance,
+            at_least=at_least,
+            order=order,
         )
         rechecker = _rechecker(problem, exact, intervals)
         exploration = Exploration(problem)
@@ -80,6 +93,8 @@ def falsify(
         sides,
         constant=constant,
         identity=identity,
+        at_least=at_least,
+        order=None if order == ENTRYWISE else order,
         tolerance=None if tolerance == TOLERANCE else tolerance,
         exact=exact,
         intervals=intervals,
@@ -139,10 +154,12 @@ def _result(
         positions=growth.positions,
         ratios=tuple(map(problem.ratio_of, growth.members)),
     )
+    sharpest = ratio if 0 < ratio < math.inf and not problem.identity else None
+    order = SEMIDEFINITE if problem.order == SEMIDEFINITE else ENTRYWISE if problem.shape else ""
     return SearchResult(
         verdict=conclusion.verdict,
-        summary=conclusion.summary,
-        constant=ratio if 0 < ratio < math.inf and not problem.identity else None,
+        summary=conclusion.summary + _order_note(problem),
+        constant=1 / sharpest if sharpest and problem.at_least else sharpest,
         scope=_scope(exploration, conclusion.verdict),
         untested=() if conclusion.verdict.fails else _untested(exploration),
         remedy=conclusion.remedy,
@@ -152,6 +169,8 @@ def _result(
         ratio=ratio,
         claimed=problem.stated,
         identity=problem.identity,
+        direction="lower" if problem.at_least else "upper",
+        order=order,
         witness=dict(witness.values) if witness else {},
         left=witness.left if witness else math.nan,
         right=witness.right if witness else math.nan,
@@ -165,11 +184,23 @@ def _result(
     )
 
 
+def _order_note(problem: Problem) -> str:
+    if problem.order == SEMIDEFINITE:
+        return " The sides were compared in the semidefinite order."
+    if not problem.shape or problem.identity:
+        return ""
+    square = len(problem.shape) == 2 and len(set(problem.shape)) == 1
+    how = f': for {"⪰" if problem.at_least else "⪯"}, pass order="{SEMIDEFINITE}"' * square
+    return f" The sides were compared entry by entry{how}."
+
+
 def _worst_ratio(exploration: Exploration, evidence: SearchEvidence, verdict: Verdict) -> float:
     """The worst ratio, without any part of it that rounding may have contributed."""
     problem, growth = exploration.problem, evidence.growth
     if problem.constant is None and evidence.witnesses and verdict.fails:
         return math.inf  # whatever rounding has left of the right side
+    if problem.constant is not None and growth and verdict.fails:
+        return math.inf  # at the pole that the family approaches
     ratios = list(map(problem.ratio_of, (*evidence.witnesses, *(growth.members if growth else ()))))
     if exploration.records:
         plain = problem.ratio_of(exploration.records[-1])
@@ -198,8 +229,8 @@ def _untested(exploration: Exploration) -> tuple[str, ...]:
     if reaches := [slot.reach for slot in open_ended if slot.kind is Kind.MAGNITUDE]:
         gaps.append(f"scales beyond {number(1 / max(reaches))} to {number(max(reaches))}")
     tops = [s.searched[1] for s in slots if s.kind is Kind.SIZE and s.high == math.inf]
-    if tops and exploration.problem.constant is not None:
-        gaps.append(f"sizes above {number(max(tops))}")
+    if tops:
+        gaps.append(f"sizes above {number(max(*tops, exploration.largest_size))}")
     if exploration.problem.failures:
         gaps.append("the points where the sides could not be evaluated")
     return tuple(gaps)

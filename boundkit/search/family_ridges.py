@@ -4,21 +4,23 @@ The optimiser's own steps are the family. They count only if the ratio keeps ris
 sensitivity to the inputs, until that is so great that floating point has no digits left.
 """
 
-import itertools
 import math
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from .family_curves import Growth
+from . import thresholds as limit
+from .family import RIDGE, Growth
+from .growth import keeps_growing
 from .points import Chart, perturbed
 from .problem import Problem, Trial
 from .rounding import survives
 
 _FINEST = 1e-15  # the least perturbation that reliably moves a float of order 1
-_FIRM, _EXHAUSTED, _NOISE = 1e10, 1e13, 2e14  # sensitivities
-_PATIENCE = 16  # steps without a gain of one half; each gain earns two more
+_STEPS_NEEDED = 50  # a ridge is not entered with a budget for fewer
+_SHORTEST, _LONGEST = 1e-4, 1e6  # a line search's step
+_FIRST_AXES, _NARROWEST = 1e-2, 1e-3  # the metric at the start; a difference, in that metric
 _FARTHEST = 20  # in the chart, where it is a magnitude of 1e26
 
 Loss = Callable[[np.ndarray], float]
@@ -33,7 +35,7 @@ class _Step(NamedTuple):
 def follow_ridge(problem: Problem, start: Trial, evaluations: int) -> Growth | None:
     """Follow the ratio uphill from `start` for as long as it keeps rising."""
     chart = Chart(start.point, magnitudes=True, relative=False)
-    if not 0 < len(chart.start) < evaluations / 50:
+    if not 0 < len(chart.start) < evaluations / _STEPS_NEEDED:
         return None
     path: list[_Step] = []
 
@@ -53,21 +55,30 @@ def follow_ridge(problem: Problem, start: Trial, evaluations: int) -> Growth | N
     last, idle = problem.evaluations + evaluations, 0
     for vector in _descent(loss, chart.start, noise):
         trial, idle = trial_at(vector), idle + 1
-        if (ratio := problem.ratio_of(trial)) > (1.5 * path[-1].ratio if path else 0):
+        if (ratio := problem.ratio_of(trial)) > (limit.RIDGE_GAIN * path[-1].ratio if path else 0):
             path.append(_Step(trial, ratio, _sensitivity(problem, trial)))
             idle = 0
-        if idle > _PATIENCE + 2 * len(path) or noise() > _EXHAUSTED * _FINEST:
+        if (
+            idle > limit.RIDGE_PATIENCE + 2 * len(path)
+            or noise() > limit.EXHAUSTED_SENSITIVITY * _FINEST
+        ):
             break
         if problem.evaluations > last:
-            rising = idle < _PATIENCE / 2 and ratio > 1e3 * path[0].ratio
+            rising = idle < limit.RIDGE_PATIENCE / 2 and ratio > limit.STEEP_RISE * path[0].ratio
             return _as_family(problem, path, unbounded=False) if rising else None
-    path = [step for step in path if step.sensitivity < _NOISE]
-    bests = [_best(path, limit) for limit in (1e4, 1e7, _FIRM, _NOISE)]
-    if not all(
-        early and late and late.ratio > 3 * early.ratio for early, late in itertools.pairwise(bests)
-    ):
+    path = [step for step in path if step.sensitivity < limit.NOISE_SENSITIVITY]
+    if not path or path[-1].sensitivity <= limit.FIRM_SENSITIVITY or not _keeps_growing(path):
         return None
-    return _as_family(problem, path, unbounded=path[-1].sensitivity > _EXHAUSTED / 3)
+    exhausted = path[-1].sensitivity > limit.EXHAUSTED_SENSITIVITY / limit.MARGIN
+    return _as_family(problem, path, unbounded=exhausted)
+
+
+def _keeps_growing(path: list[_Step]) -> bool:
+    """Against the sensitivity, over the steps that no later one undercuts."""
+    steps = [step for step in path if step is _best(path, step.sensitivity)]
+    decades = [math.log10(max(step.sensitivity, 1.0)) for step in steps]
+    ratios = [step.ratio for step in steps]
+    return keeps_growing(decades, ratios, error=limit.RIDGE_ERROR, least_span=limit.CURVE_SPAN)
 
 
 def _best(path: list[_Step], sensitivity: float) -> _Step | None:
@@ -77,22 +88,21 @@ def _best(path: list[_Step], sensitivity: float) -> _Step | None:
 def _as_family(problem: Problem, path: list[_Step], *, unbounded: bool) -> Growth | None:
     """The steps that rounding leaves intact, one for each order of sensitivity."""
     steps = {}
-    for limit in 10.0 ** np.arange(math.log10(_FIRM), 0, -1):
-        if step := _best(path, limit):
-            steps[step.ratio] = float(limit), step.trial
-    if len(steps) < 3:
+    for most in 10.0 ** np.arange(math.log10(limit.FIRM_SENSITIVITY), 0, -1):
+        if step := _best(path, most):
+            steps[step.ratio] = float(most), step.trial
+    if len(steps) < limit.LEAST_MEMBERS - 1:
         return None
     ratios = sorted(steps)
     positions, members = map(list, zip(*map(steps.get, ratios), strict=True))
-    if not survives(problem, members[-1], ratios[-1] / 3):
+    if not survives(problem, members[-1], ratios[-1] / limit.MARGIN):
         return None
     return Growth(
         "along the optimiser's path to a singular point",
-        "sensitivity",
+        RIDGE,
         tuple(positions),
         tuple(members),
         unbounded,
-        at_limit=False,
     )
 
 
@@ -108,12 +118,12 @@ def _descent(loss: Loss, vector: np.ndarray, noise: Callable[[], float]) -> Iter
 
     SciPy takes them along the coordinates, and goes blind once a ridge is narrower than its step.
     """
-    axes, value = 1e-2 * np.eye(len(vector)), loss(vector)
+    axes, value = _FIRST_AXES * np.eye(len(vector)), loss(vector)
     if not value < math.inf:
         return
 
     def gradient() -> np.ndarray:
-        width = max(1e-3, math.sqrt(noise()))
+        width = max(_NARROWEST, math.sqrt(noise()))
         changes = np.array([loss(vector + width * axis) / value - 1 for axis in axes.T])
         return np.where(np.isfinite(changes), changes, 0) / width
 
@@ -141,8 +151,8 @@ def _line_search(
     """Halve the step until it gains, or double it while it does. A length of 0 is no gain."""
     length = 1.0
     while not (reached := loss(vector + length * direction)) < value:
-        if (length := length / 2) < 1e-4:
+        if (length := length / 2) < _SHORTEST:
             return 0.0, value
-    while 1 <= length < 1e6 and (further := loss(vector + 2 * length * direction)) < reached:
+    while 1 <= length < _LONGEST and (further := loss(vector + 2 * length * direction)) < reached:
         length, reached = 2 * length, further
     return length, reached

@@ -1,85 +1,181 @@
-"""Growth of the ratio with a size that the spaces let vary."""
+"""Enlarging a size for as long as the worst ratio grows with it."""
 
 import math
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
+from numbers import Real
+from typing import Any
 
 import numpy as np
 
 from ..spaces.draws import DrawStyle, any_style
-from ..spaces.slots import Coordinates, FilledSlot, Kind
+from ..spaces.slots import Coordinates, Kind
+from . import thresholds as limit
 from .climb import Climb
-from .family_curves import Growth
-from .points import dimension, keys_of
+from .explore import Exploration
+from .family import Growth
+from .growth import GrowthTrend, growth_of, rising_from
+from .points import dimension, keys_of, linear_keys, with_size
 from .problem import FAILED, Problem, Trial
-from .rounding import survives
+from .rounding import cautious_ratio, survives
 
-_MOST_COORDINATES = 8000
-_LARGEST = 1024
-
-
-def families_in_size(problem: Problem, base: Trial, draws: int) -> Iterator[Growth | None]:
-    """Double each size in turn, and then all together, for as long as the worst ratio rises."""
-    keys = keys_of(base.point, Kind.SIZE)
-    for chosen in [[key] for key in keys] + ([keys] if len(keys) > 1 else []):
-        if any(base.point[key].slot.high >= 8 for key in chosen):  # else too few doublings fit
-            yield _double(problem, base.point, chosen, draws)
+_FINE_STEP = 2**0.25  # between sizes, once a doubling has overflowed
+_FAR = 20  # further steps, after which the hypotheses are asked whether a family can go on
+_CLOCK_TICK = 1e-5  # seconds; shorter times say nothing about cost
+_TRIED = 6  # of the draws at one size, beyond the best two, until one survives rounding
 
 
-def with_size(point: Coordinates, keys: list[str], size: int) -> Coordinates:
-    """Just the given sizes, to be cut back to their limits once those are known."""
-    loose = {key: point[key].slot._replace(low=0, high=math.inf, reach=0) for key in keys}
-    return {key: FilledSlot(slot, np.array(float(size))) for key, slot in loose.items()}
+def families_in_size(exploration: Exploration, draws: int) -> Iterator[Growth | None]:
+    """Double each size in turn, and then all together. Each family's worst is offered as a record.
+
+    A bounded range shows no growth, but its far end may hold the worst ratio.
+    """
+    problem, point = exploration.problem, exploration.records[-1].point
+    keys = keys_of(point, Kind.SIZE)
+    slots = {k: {t.point[k].slot for _, t in exploration.draws if k in t.point} for k in keys}
+    wide = [k for k in keys if point[k].slot.high - point[k].slot.low > limit.WIDE_RANGE]
+    unlimited = [key for key in keys if point[key].slot.high == math.inf]
+    leading = unlimited if unlimited and problem.constant is None else wide
+    # A size whose limit is another size can follow that one.
+    together = [k for k in keys if k in leading or len({slot.high for slot in slots[k]}) > 1]
+    for chosen in [[key] for key in wide] + [together] * (bool(leading) and len(together) > 1):
+        members, rising = _enlarged(exploration, point, chosen, draws)
+        if members:
+            exploration.offer(max(members.values(), key=problem.score))
+            exploration.largest_size = max(exploration.largest_size, *members)
+        yield _as_family(problem, chosen, members) if rising else None
 
 
-def _double(problem: Problem, point: Coordinates, keys: list[str], draws: int) -> Growth | None:
-    sizes: list[float] = []
-    members: list[Trial] = []
-    size = max(1, int(min(point[key].slot.low for key in keys)))
-    while size <= _LARGEST:
-        start = members[-1].point if members else point
-        trial = _worst_at(problem, start, with_size(point, keys, size), draws)
-        if trial is None or max(trial.point[key].numbers for key in keys) < size:
+def _enlarged(
+    exploration: Exploration, point: Coordinates, keys: list[str], draws: int
+) -> tuple[dict[int, Trial], bool]:
+    """The worst trial at each size, and whether the ratio was still rising at the last."""
+    problem = exploration.problem
+    members: dict[int, Trial] = {}
+    seconds: list[float] = []
+    size, step = max(1, int(min(point[key].slot.low for key in keys))), 2.0
+    while size <= limit.LARGEST_SIZE:
+        start = members[max(members)].point if members else point
+        fixed = {k: v for k, v in start.items() if v.slot.discrete} | with_size(point, keys, size)
+        plain, cost = _timed(problem, start | fixed)
+        trial = _worst_at(problem, start, plain, fixed, draws) if dimension(plain.point) else plain
+        if trial and trial.usable:
+            reached = int(max(trial.point[key].numbers for key in keys if key in trial.point))
+            members[min(size, reached)] = trial
+            seconds.append(cost)
+            ratio = problem.guarded_ratio(trial)
+            if ratio == math.inf or problem.exceeds_constant(ratio):
+                exploration.offer(trial)  # if it is put in doubt, the next size has more margin
+            if reached < size or exploration.refuted or ratio == math.inf:
+                return members, False
+            if size >= limit.ALWAYS_TRIED and not _may_grow(problem, list(members.values())):
+                return members, False
+            if _is_too_large(problem, trial, seconds):
+                break
+        elif members and plain.out_of_range and step > _FINE_STEP:
+            size, step = max(members), _FINE_STEP
+        elif size >= limit.ALWAYS_TRIED:
             break
-        if members and problem.ratio_of(trial) < 1.03 * problem.ratio_of(members[-1]):
-            if size > 4:
-                return None
-            sizes, members = [], []  # the smallest sizes are often special
-        sizes.append(size)
-        members.append(trial)
-        if dimension(trial.point) + 30 * len(trial.point) > _MOST_COORDINATES:
-            break
-        size *= 2
-    ratios = np.array([problem.ratio_of(member) for member in members])
-    if len(ratios) < 4 or ratios[-1] - ratios[-2] < 0.9 * (ratios[-2] - ratios[-3]):
+        size = math.ceil(size * step)
+    return members, True
+
+
+def _may_grow(problem: Problem, members: list[Trial]) -> bool:
+    """Whether the ratio rose in the last step, or its exponent is climbing ever faster."""
+    ratios = np.array([problem.ratio_of(member) for member in members[-limit.LEAST_MEMBERS :]])
+    gain = limit.SIZE_GAIN if dimension(members[-1].point) else limit.EXACT_SIZE_GAIN
+    if len(ratios) == 1 or ratios[-1] - ratios[-2] > gain * abs(ratios[-2]):
+        return True
+    if len(ratios) < limit.LEAST_MEMBERS or ratios.min() <= 0:
+        return False
+    before, last = np.diff(np.log(ratios), 2)  # as for 2^n/n^10, which falls at first
+    return bool(last > max(limit.ACCELERATING * before, limit.QUICKENING))
+
+
+def _timed(problem: Problem, point: Coordinates) -> tuple[Trial, float]:
+    """The lesser of two times, since a collection of garbage may fall into one."""
+    times, trials = [time.thread_time()], []
+    for _ in range(2):
+        trials.append(problem.evaluate(point))
+        times.append(time.thread_time())
+    return trials[0], max(_CLOCK_TICK, float(np.diff(times).min()))
+
+
+def _is_too_large(problem: Problem, trial: Trial, seconds: list[float]) -> bool:
+    """Whether the next size is out of reach. Its cost is foreseen as if it grew exponentially."""
+    coordinates = dimension(trial.point) + limit.SLOT_COST * len(trial.point)
+    for_a_witness = problem.constant is not None or len(seconds) <= limit.LEAST_MEMBERS
+    if coordinates > (limit.MOST_IN_A_WITNESS if for_a_witness else limit.MOST_COORDINATES):
+        return True
+    slowest = limit.SLOWEST_OPTIMISED if dimension(trial.point) else limit.SLOWEST_SINGLE
+    foreseen = seconds[-1] * max(1, seconds[-1] / seconds[-2:][0]) ** 2
+    return foreseen > max(slowest, limit.SLOWDOWN * seconds[0])
+
+
+def _worst_at(
+    problem: Problem, start: Coordinates, plain: Trial, fixed: Coordinates, draws: int
+) -> Trial | None:
+    """The worst trial found with the given sizes and choices."""
+    magnitudes = {key: plain.point[key] for key in keys_of(plain.point, Kind.MAGNITUDE)}
+    trials = [plain, problem.draw(DrawStyle.ORDINARY, fixed)]
+    trials += [
+        problem.evaluate(plain.point | _repeated(start, plain.point, how))
+        for how in (np.ones, _diagonal)
+    ]
+    for turn in range(draws):
+        trials.append(
+            problem.draw(any_style(problem.rng), fixed | (magnitudes if turn % 2 else {}))
+        )
+    ranked = sorted((trial for trial in trials if trial.usable), key=problem.score, reverse=True)
+    for trial in ranked[:2] + ranked[2 :: max(1, draws // _TRIED)]:
+        run = Climb(problem, trial, FAILED)
+        run.descend(2 * draws)
+        ratio = problem.guarded_ratio(run.best)
+        level = min(ratio, limit.HIGHEST_LEVEL) / limit.SIZE_MARGIN
+        if problem.constant is not None and not problem.exceeds_constant(ratio):
+            if ratio <= 0 or cautious_ratio(problem, run.best) > level:  # it accuses nothing
+                return run.best
+        elif ratio <= 0 or survives(problem, run.best, max(level, problem.least_excess)):
+            return run.best
+    return None
+
+
+def _repeated(small: Coordinates, large: Coordinates, copies: Callable[..., Any]) -> Coordinates:
+    """The arrays of the last size, repeated to fill the next. Sums of copies are often worst."""
+    filled = {}
+    for key in set(linear_keys(small)) & set(linear_keys(large)):
+        old, shape = small[key].numbers, large[key].slot.shape
+        if old.shape != shape and old.ndim == len(shape):
+            counts = [math.ceil(new / length) for new, length in zip(shape, old.shape, strict=True)]
+            filled[key] = large[key].moved(np.kron(copies(counts), old)[tuple(map(slice, shape))])
+    return filled
+
+
+def _diagonal(counts: list[int]) -> np.ndarray:
+    return np.eye(counts[0], counts[1]) if len(counts) == 2 else np.ones(counts)
+
+
+def _as_family(problem: Problem, keys: list[str], members: dict[int, Trial]) -> Growth | None:
+    sizes, trials = list(members), list(members.values())
+    ratios = [problem.ratio_of(trial) for trial in trials]
+    trend = growth_of(np.log10(sizes).tolist(), ratios)
+    if trend is GrowthTrend.LEVELLING or not _is_open(problem, keys, *trials[-2:]):
         return None
     names = " = ".join(key.partition(":")[0].partition("/")[0] for key in keys)
     name = names if all("/" not in key for key in keys) else f"the size of {names}"
-    unbounded = _keeps_growing(sizes[-1], ratios)
-    return Growth(f"as {name} grows", name, tuple(sizes), tuple(members), unbounded)
+    start, unbounded = rising_from(ratios), trend is GrowthTrend.UNBOUNDED
+    return Growth(f"as {name} grows", name, tuple(sizes[start:]), tuple(trials[start:]), unbounded)
 
 
-def _keeps_growing(size: float, ratios: np.ndarray) -> bool:
-    powers, gains = np.diff(np.log(ratios)), np.diff(ratios)[-4:]
-    like_a_power = size >= 16 and powers[-1] >= 0.9 * powers[-3]
-    like_a_logarithm = size >= 64 and gains[-1] >= 0.95 * gains.max()
-    return bool(ratios[-1] >= 3 * ratios[0] and (like_a_power or like_a_logarithm))
-
-
-def _worst_at(problem: Problem, start: Coordinates, sizes: Coordinates, draws: int) -> Trial | None:
-    """The worst trial found with the given sizes, and the other sizes and choices of `start`."""
-    discrete = {key: block for key, block in start.items() if block.slot.discrete} | sizes
-    magnitudes = {key: start[key] for key in keys_of(start, Kind.MAGNITUDE)}
-    trials = [problem.evaluate(start | sizes), problem.draw(DrawStyle.ORDINARY, discrete)]
-    for turn in range(draws):
-        trials.append(
-            problem.draw(any_style(problem.rng), discrete | (magnitudes if turn % 2 else {}))
-        )
-    ranked = sorted(trials, key=problem.score, reverse=True)
-    for trial in ranked[:2] + ranked[2 :: max(1, draws // 6)]:
-        if not 0 < problem.guarded_ratio(trial) < math.inf:
-            continue
-        run = Climb(problem, trial, FAILED)
-        run.descend(2 * draws)
-        if survives(problem, run.best, problem.ratio_of(run.best) / 1.1):
-            return run.best
-    return None
+def _is_open(problem: Problem, keys: list[str], before: Trial, last: Trial) -> bool:
+    """Whether no limit and no hypothesis would stop the family further on."""
+    for key in before.point.keys() & last.point.keys() & set(keys):
+        (old_slot, old), (slot, new) = before.point[key], last.point[key]
+        if new > old and slot.high == old_slot.high < math.inf:
+            return False
+    far = dict(last.variables)
+    for name, value in last.variables.items():
+        earlier = before.variables.get(name)
+        if type(value) is int and isinstance(earlier, Real) and earlier:
+            far[name] = value * (value / float(earlier)) ** _FAR
+    return problem.admits(far)

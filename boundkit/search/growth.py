@@ -95,7 +95,9 @@ def _even_steps(at: np.ndarray) -> list[float]:
 
 def _like_a_power(rises: np.ndarray, error: float) -> bool:
     """D is constant or falls."""
-    return bool(rises[-1] + error >= limit.STEADY_EXPONENT * rises[:-1].mean())
+    return bool(
+        rises[-1] > error and rises[-1] + error >= limit.STEADY_EXPONENT * rises[:-1].mean()
+    )
 
 
 def _like_a_logarithm(rises: np.ndarray, relative_step: float) -> bool:

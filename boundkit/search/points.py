@@ -9,6 +9,10 @@ from ..spaces.slots import Coordinates, FilledSlot, Kind
 
 CoordinatePath = Callable[[float], Coordinates]
 
+_LARGEST_ROUND = 4
+_LEAST_STEP = 1e-4  # a chart's unit for a coordinate that is zero
+_LOG_STEP = 3.0  # and for the log of a magnitude
+
 
 def keys_of(point: Coordinates, kind: Kind) -> list[str]:
     return [key for key, block in point.items() if block.slot.kind is kind]
@@ -24,6 +28,12 @@ def dimension(point: Coordinates) -> int:
 
 def replaced(point: Coordinates, key: str, numbers: np.ndarray | float) -> Coordinates:
     return {**point, key: point[key].moved(numbers)}
+
+
+def with_size(point: Coordinates, keys: list[str], size: int) -> Coordinates:
+    """Just the given sizes, to be cut back to their limits once those are known."""
+    loose = {key: point[key].slot._replace(low=0, high=math.inf, reach=0) for key in keys}
+    return {key: FilledSlot(slot, np.array(float(size))) for key, slot in loose.items()}
 
 
 def unit(block: FilledSlot) -> float:
@@ -72,7 +82,10 @@ def rescaled(point: Coordinates, rng: np.random.Generator, size: float) -> Coord
 def is_round(point: Coordinates) -> bool:
     """Whether every coordinate is a small multiple of one half, so that floats are exact."""
     blocks = [block.numbers for block in point.values() if not block.slot.discrete]
-    return all(np.all(2 * numbers % 1 == 0) and np.all(np.abs(numbers) <= 4) for numbers in blocks)
+    return all(
+        np.all(2 * numbers % 1 == 0) and np.all(np.abs(numbers) <= _LARGEST_ROUND)
+        for numbers in blocks
+    )
 
 
 class Chart:
@@ -89,9 +102,11 @@ class Chart:
             free = slot.free()
             numbers, searched = block.numbers.ravel()[free], np.array(slot.searched)
             if slot.linear:  # `relative` lets small coordinates take small steps
-                steps = np.abs(numbers) + 1e-4 if relative else np.full(len(free), unit(block))
+                steps = (
+                    np.abs(numbers) + _LEAST_STEP if relative else np.full(len(free), unit(block))
+                )
             else:
-                numbers, searched, steps = np.log(numbers), np.log(searched), np.array([3.0])
+                numbers, searched, steps = np.log(numbers), np.log(searched), np.array([_LOG_STEP])
             self._pieces.append((key, free, slice(len(start), len(start) + len(free)), steps))
             start += list(numbers / steps)
             limits += [searched / step for step in steps]

@@ -14,13 +14,16 @@ import numpy as np
 import sympy
 
 from ..errors import BoundkitError, ExperimentError
-from ..spaces.rationals import as_exact, is_exact, to_sympy
+from ..formulas.intervals import Intervals, has_operation
+from ..formulas.tree import Constant
+from ..spaces.rationals import as_exact, is_exact, to_sympy, with_exact_sizes
 from ..spaces.space import realise
 from .problem import Problem, Sides, Trial
 
 iv: Any = mpmath.iv  # its operators are attached at run time
 
 _DIGITS = 120
+_INTERVALS = Intervals(bits=math.ceil(_DIGITS * math.log2(10)))
 EXACTLY = "in exact arithmetic"
 BY_INTERVALS = "in interval arithmetic"
 BY_DIGITS = f"to {_DIGITS} digits"
@@ -54,8 +57,12 @@ def recheck(
                 for name, value in values.items()
             }
         try:
-            left, right = sides(**arguments)
-            pairs = _pairs(_entries(left), _entries(right))
+            size = iv.mpf if takes == "iv" else as_exact
+            left, right = with_exact_sizes(lambda given: sides(**given), arguments, size)
+            if trial.vector is None:
+                pairs = _pairs(_entries(left), _entries(right))
+            else:
+                pairs = [(_form(left, trial.vector), _form(right, trial.vector))]
             checks = [_compare(problem, *pair, values) for pair in pairs]
         except BoundkitError:
             raise
@@ -93,22 +100,37 @@ def _pairs(lefts: list[Any], rights: list[Any]) -> list[tuple[Any, Any]]:
     return list(zip(lefts, rights * len(lefts) if len(rights) == 1 else rights, strict=True))
 
 
+def _form(side: Any, vector: np.ndarray) -> Any:
+    """The quadratic form of a matrix at the vector, normalised. A number is its own."""
+    if len(entries := _entries(side)) == 1:
+        return entries[0]
+    weights = as_exact(vector)
+    products = np.outer(weights, weights).ravel() / (weights @ weights)
+    if any(isinstance(entry, iv.mpf) for entry in entries):
+        products = [_enclose(product)[0] for product in products]
+    return sum(product * entry for product, entry in zip(products, entries, strict=True))
+
+
 def _compare(problem: Problem, left: Any, right: Any, values: dict[str, Any]) -> Recheck:
     if not (is_exact(left) and is_exact(right)):
         raise ExperimentError(
-            "The exact sides hold a float. Write sympy.Rational(1, 2) or x / 2, not 0.5."
+            "The exact sides hold a float. Write sympy.Rational(1, 2) or x / 2, not 0.5; and "
+            "sympy.Rational(1, j) where j comes from range() or len()."
         )
     left, right = _tidied(left), _tidied(right)
-    (lesser, left_method), (greater, right_method) = _enclose(left), _enclose(right)
+    (first, left_method), (second, right_method) = _enclose(left), _enclose(right)
+    lesser, greater = (second, first) if problem.at_least else (first, second)
     if problem.stated is None:
         fails = (lesser.a > 0 and greater.b <= 0) or (lesser.a >= 0 and greater.b < 0)
     else:
-        margin = lesser - _enclose(as_exact(problem.stated))[0] * greater
+        margin = first - _enclose(as_exact(problem.stated))[0] * second
+        margin = -margin if problem.at_least else margin
         fails = margin.a > 0 or (problem.identity and margin.b < 0)
     method = max(left_method, right_method, key=[EXACTLY, BY_INTERVALS, BY_DIGITS].index)
-    sides = float(lesser.mid), float(greater.mid)
-    texts = _text(left, lesser), _text(right, greater)
-    return Recheck(bool(fails), problem.ratio(*sides), method, values, *texts, sides)
+    sides = float(first.mid), float(second.mid)
+    texts = _text(left, first), _text(right, second)
+    ratio = problem.ratio(float(lesser.mid), float(greater.mid))
+    return Recheck(bool(fails), ratio, method, values, *texts, sides)
 
 
 def _tidied(side: Any) -> Any:
@@ -131,50 +153,29 @@ def _enclose(side: Any) -> tuple[Any, str]:
     if isinstance(side, iv.mpf):
         return side, BY_INTERVALS
     if isinstance(side, sympy.Expr):
-        with contextlib.suppress(KeyError):
-            return _interval(side), EXACTLY if side.is_Rational else BY_INTERVALS
+        if (enclosure := _interval(side)) is not None:
+            return iv.make_mpf(enclosure._mpi_), EXACTLY if side.is_Rational else BY_INTERVALS
         side = mpmath.mpf(sympy.re(side.evalf(_DIGITS)))
     # Half the digits are given up to cancellation, which nothing here can measure.
     slack = (1 + abs(side)) * mpmath.mpf(10) ** (-_DIGITS // 2) if side else 0
     return iv.mpf([side - slack, side + slack]), BY_DIGITS
 
 
-def _largest(*intervals: Any) -> Any:
-    return iv.mpf([max(each.a for each in intervals), max(each.b for each in intervals)])
-
-
-_FUNCTIONS: dict[Any, Callable[..., Any]] = {
-    sympy.Add: lambda *terms: sum(terms),
-    sympy.Mul: lambda *factors: math.prod(factors),
-    sympy.Abs: abs,
-    sympy.Max: _largest,
-    sympy.Min: lambda *intervals: -_largest(*(-each for each in intervals)),
-    sympy.exp: iv.exp,
-    sympy.log: iv.log,
-    sympy.sin: iv.sin,
-    sympy.cos: iv.cos,
-    sympy.tan: iv.tan,
-    sympy.tanh: lambda x: 1 - 2 / (iv.exp(2 * x) + 1),
-    sympy.sinh: lambda x: (iv.exp(x) - iv.exp(-x)) / 2,
-    sympy.cosh: lambda x: (iv.exp(x) + iv.exp(-x)) / 2,
-    type(sympy.pi): lambda: +iv.pi,
-    type(sympy.E): lambda: +iv.e,
-}
+# SymPy's names for the operations of the formula tree, where they differ by more than case.
+_OPERATIONS = {"ceiling": "ceil", "asin": "arcsin", "acos": "arccos", "atan": "arctan"}
 
 
 @functools.lru_cache(maxsize=4096)  # matrix formulas repeat their parts many times over
 def _interval(expression: Any) -> Any:
-    """Enclose a SymPy number. KeyError means that it uses a function which has no enclosure."""
+    """Enclose a SymPy number. None means that it uses something which has no enclosure."""
     if expression.is_Rational:
-        return iv.mpf(expression.p) / expression.q
-    if expression.is_Pow:
-        base, power = _interval(expression.base), expression.exp
-        if power.is_Integer:
-            return base ** int(power)
-        if base.a <= 0:
-            raise KeyError(expression)
-        return iv.exp(_interval(power) * iv.log(base))
-    return _FUNCTIONS[expression.func](*map(_interval, expression.args))
+        return _INTERVALS.number(Fraction(expression.p, expression.q))
+    if expression in (sympy.pi, sympy.E):
+        return _INTERVALS.enclose(Constant(str(expression).lower()), {})
+    name: str = expression.func.__name__.lower()
+    if not has_operation(name := _OPERATIONS.get(name, name)):
+        return None
+    return _INTERVALS.apply(name, *map(_interval, expression.args))
 
 
 def _as_intervals(value: Any) -> Any:

@@ -6,16 +6,18 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
-from ..display.blocks import Block, Fact, Grid, Section, Verbatim, number
+from ..display.blocks import Block, Detail, Fact, Grid, Section, Verbatim, number
 from ..results import NOT_IN_JSON, Result, Verdict
+from . import thresholds as limit
+from .witness_text import written
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _FAMILY_ROWS = 6
 _LONGEST_EXACT = 200
+_WITNESS_LINES = 8  # a longer witness is left to `--verbose`
+_LOG_SCALE = 30  # for ratios that span this factor
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,9 +34,13 @@ class GrowingFamily:
 class SearchResult(Result):
     """The outcome of `bk.falsify`. `sides(**result.witness)` replays the witness exactly."""
 
-    ratio: float  # the worst left/right that survives rounding; for an identity, 1 + relative gap
+    # The worst left/right that survives rounding. Under ≥ it is right/left, and for an identity
+    # 1 + the relative gap.
+    ratio: float
     claimed: float | None  # the stated constant, or None where it is hidden
     identity: bool
+    direction: str = "upper"  # "lower" for left ≥ constant × right
+    order: str = ""  # of arrays: "entrywise" or "semidefinite"
     witness: dict[str, Any]  # the counterexample, shrunk; without one, the worst instance seen
     left: float  # the sides at the witness
     right: float
@@ -51,12 +57,20 @@ class SearchResult(Result):
         if not math.isnan(self.ratio):
             blocks.append(_worst(self))
         if self.family:
-            blocks.append(_family(self.family))
+            blocks.append(Detail([_family(self.family)]))
         if self.witness and not self.verdict.holds:
-            blocks.append(_witness(self))
+            section = _witness(self)
+            lines = sum(written(value).count("\n") + 1 for value in self.witness.values())
+            blocks.append(section if lines <= _WITNESS_LINES else Detail([section]))
         if self.recheck:
             blocks.append(Fact("Rechecked", self.recheck))
         return blocks
+
+    @property
+    def plot_is_flat(self) -> bool:
+        """Whether the plot would show only a level line, so that a report can leave it out."""
+        ratios = [ratio for _, ratio in self.progress if 0 < ratio < math.inf]
+        return not self.family and not (ratios and max(ratios) > limit.FLAT_PLOT * min(ratios))
 
     def figure(self) -> "Figure | None":
         """The family along which the ratio grew, or else the worst ratio as the search went."""
@@ -76,16 +90,17 @@ class SearchResult(Result):
         else:
             spent, ratios = zip(*records, (self.evaluations, records[-1][1]), strict=True)
             panel.step(spent, ratios, where="post")
-            scale = "log" if max(ratios) > 30 * min(ratios) else "linear"
+            scale = "log" if max(ratios) > _LOG_SCALE * min(ratios) else "linear"
             panel.set(xscale="log", yscale=scale, xlabel="evaluations")
             title = "The worst ratio so far" + (
                 " (then infinite)" if self.ratio == math.inf else ""
             )
         if self.claimed is not None:
-            panel.axhline(self.claimed, color="black", linestyle="--", label="claimed constant")
+            level = 1 / self.claimed if self.direction == "lower" else self.claimed
+            panel.axhline(level, color="black", linestyle="--", label="claimed constant")
             panel.legend(frameon=False)
         mark_log_axes(panel)
-        panel.set_ylabel("left / right")
+        panel.set_ylabel("right / left" if self.direction == "lower" else "left / right")
         panel.set_title(textwrap.fill(title, 70), fontsize="medium", parse_math=False)
         return figure
 
@@ -94,6 +109,10 @@ def _worst(result: SearchResult) -> Fact:
     if result.identity:
         return Fact("Largest relative gap", number(max(result.ratio - 1, 0)))
     claimed = "hidden" if result.claimed is None else number(result.claimed, 6)
+    if result.direction == "lower" and result.ratio > 0:
+        return Fact(
+            "Least left/right", f"{number(1 / result.ratio, 6)} (claimed constant: {claimed})"
+        )
     return Fact("Worst ratio", f"{number(result.ratio, 6)} (claimed constant: {claimed})")
 
 
@@ -107,7 +126,7 @@ def _family(family: GrowingFamily) -> Grid:
 def _witness(result: SearchResult) -> Section:
     blocks: list[Block] = []
     for name, value in result.witness.items():
-        blocks.append(Verbatim(name, _written(value)))
+        blocks.append(Verbatim(name, written(value)))
         exact = result.exact_witness.get(name, "")
         if "sqrt" in exact and len(exact) <= _LONGEST_EXACT:
             blocks.append(Verbatim(f"{name}, exactly", exact))
@@ -115,16 +134,3 @@ def _witness(result: SearchResult) -> Section:
     if not (math.isnan(result.left) or in_summary):
         blocks.append(Fact("Sides", f"{number(result.left, 9)} and {number(result.right, 9)}"))
     return Section("Counterexample" if result.verdict is Verdict.REFUTED else "Witness", blocks)
-
-
-def _written(value: Any) -> str:
-    if isinstance(value, tuple):
-        return "\n".join(map(_written, value))
-    if isinstance(value, np.ndarray) and value.dtype.kind == "f":
-        if value.ndim == 2 and value.shape[1] == 1 < len(value):
-            return f"the column {_written(value[:, 0])}"
-        digits: Any = {"float_kind": lambda entry: number(entry, 12)}
-        return np.array2string(value, 90, separator=", ", formatter=digits, threshold=150)
-    if isinstance(value, float):
-        return number(value, 12)
-    return getattr(value, "__name__", None) or str(value)

@@ -12,14 +12,24 @@ from collections.abc import Callable
 import numpy as np
 
 from ..spaces.slots import Coordinates, Kind
-from .points import CoordinatePath, directions, displaced, is_round, keys_of, perturbed, rescaled
+from . import thresholds as limit
+from .points import (
+    CoordinatePath,
+    dimension,
+    directions,
+    displaced,
+    is_round,
+    keys_of,
+    perturbed,
+    rescaled,
+)
 from .problem import Problem, Trial
+from .thresholds import CAREFUL_SAMPLES, PERTURBATION
 
-PERTURBATION = 1e-12
-CAREFUL_SAMPLES = 16
-_SAFETY = 10  # how many times its observed change a side's rounding error may be
 _STEP = 1e-4  # along the path, between the samples that measure noise
-_TAME = 1e3  # a jump within this factor of an ordinary point belongs to the function
+_FIRST_POSITION = 0.01  # leaves room for those samples
+_CROSSING_GRID = np.linspace(0, 2, 25)[1:].tolist()
+_BISECTIONS = 40
 
 # Unevenly spaced, because rounding is a sawtooth, which looks straight from an even grid.
 _NODES = 6 * np.sort(np.sqrt([1, 2, 3, 5, 7, 11, 13, 19, 23, 31]) % 1)
@@ -29,9 +39,10 @@ _UNEXPLAINED = np.linalg.svd(np.vander(_NODES - 3, 6))[0][:, 6:].T
 def rounding_error(problem: Problem, trial: Trial, samples: int = 2) -> tuple[float, float]:
     """How far rounding may have moved each side."""
     change = _largest_change(problem, trial, samples, perturbed, PERTURBATION)
-    if max(change) > 1e-6 * (abs(trial.lesser) + abs(trial.greater)) and is_count(problem, trial):
+    jumpy = max(change) > limit.JUMPY * (abs(trial.lesser) + abs(trial.greater))
+    if jumpy and is_count(problem, trial):
         return 0.0, 0.0
-    return _SAFETY * change[0], _SAFETY * change[1]
+    return limit.SAFETY * change[0], limit.SAFETY * change[1]
 
 
 def is_count(problem: Problem, trial: Trial) -> bool:
@@ -41,9 +52,9 @@ def is_count(problem: Problem, trial: Trial) -> bool:
     """
     return (
         is_round(trial.point)
-        and abs(trial.lesser) + abs(trial.greater) > 1e-3
-        and _largest_change(problem, trial, 2, rescaled, 1e-3) == (0, 0)
-        and _largest_change(problem, trial, CAREFUL_SAMPLES, rescaled, 1e-3) == (0, 0)
+        and abs(trial.lesser) + abs(trial.greater) > limit.LEAST_COUNT
+        and _largest_change(problem, trial, 2, rescaled, limit.LEAST_COUNT) == (0, 0)
+        and _largest_change(problem, trial, CAREFUL_SAMPLES, rescaled, limit.LEAST_COUNT) == (0, 0)
     )
 
 
@@ -55,8 +66,8 @@ def _largest_change(
     size: float,
 ) -> tuple[float, float]:
     lesser = greater = 0.0
-    for _ in range(samples):
-        other = problem.evaluate(move(trial.point, problem.rng, size))
+    for _ in range(samples if dimension(trial.point) else 1):  # whole numbers do not move
+        other = problem.evaluate(move(trial.point, problem.rng, size), anywhere=True)
         if other.failure:
             return math.inf, math.inf
         lesser = max(lesser, abs(other.lesser - trial.lesser))
@@ -76,12 +87,14 @@ def survives(problem: Problem, trial: Trial, level: float) -> bool:
     """Whether the ratio exceeds `level` for a reason other than rounding."""
     if not cautious_ratio(problem, trial, CAREFUL_SAMPLES) > level:
         return False
+    if not dimension(trial.point):
+        return True
     return is_count(problem, trial) or approach_is_clean(problem, trial, level)
 
 
 def right_side_vanishes(problem: Problem, trial: Trial) -> bool:
     """Whether the left side is firmly positive over a right side that is zero or less."""
-    if not trial.usable or trial.lesser < 0 or trial.greater > 1e-15 * trial.lesser:
+    if not trial.usable or trial.lesser < 0 or trial.greater > limit.ZERO_RIGHT * trial.lesser:
         return False
     lesser_doubt, greater_doubt = rounding_error(problem, trial)
     firm = problem.guarded_ratio(trial, (lesser_doubt, greater_doubt)) > 0
@@ -91,7 +104,7 @@ def right_side_vanishes(problem: Problem, trial: Trial) -> bool:
 def approach_is_clean(problem: Problem, trial: Trial, level: float) -> bool:
     """Walk from an ordinary point to the trial, and see how the excess over `level` arises."""
     path, spread = _path_from_ordinary(problem, trial.point)
-    trial_at = functools.cache(lambda position: problem.evaluate(path(position)))
+    trial_at = functools.cache(lambda position: problem.evaluate(path(position), anywhere=True))
 
     def excess_at(position: float) -> float:
         return _excess(problem, trial_at(position), level)
@@ -104,16 +117,18 @@ def approach_is_clean(problem: Problem, trial: Trial, level: float) -> bool:
 
     excess = _excess(problem, trial, level)
     before, after, jump = _first_crossing(excess_at, excess / 2)
-    tame = 1 + math.log(_TAME) / spread if after > 1 else math.log(_TAME) / -math.log(PERTURBATION)
-    if after > tame and not jump < excess / 10:
+    reach, loudest = math.log(limit.TAME), excess / limit.NOISE_SHARE
+    tame = 1 + reach / spread if after > 1 else reach / -math.log(PERTURBATION)
+    if after > tame and not jump < excess / limit.JUMP_SHARE:
         return False
-    if roughness(excess_at, max(before, 0.01), _STEP, excess / 30) > excess / 30:
+    if roughness(excess_at, max(before, _FIRST_POSITION), _STEP, loudest) > loudest:
         return False
     if _is_sawtooth(problem, path(after), level, excess):
         return False
     # Honest noise grows all the way. Noise that comes and goes means that a side is now stuck.
-    ends = (0.01, before, before - 7 * _STEP, before - 14 * _STEP) if before else ()
-    allowed = max([1e-6 * excess, *(30 * noise for at in ends if (noise := noise_at(at)) < 1e-2)])
+    ends = (_FIRST_POSITION, before, before - 7 * _STEP, before - 14 * _STEP) if before else ()
+    noises = [noise for at in ends if (noise := noise_at(at)) < limit.LOUD]
+    allowed = max([limit.QUIET * excess, *(limit.NOISE_SHARE * noise for noise in noises)])
     positions = [before - 1.5**-step for step in range(4, 16)]
     positions += np.arange(before - 0.3, 0, -0.125).tolist()
     return all(noise_at(at, allowed) <= allowed for at in positions if at > 0)
@@ -134,10 +149,11 @@ def _is_sawtooth(problem: Problem, point: Coordinates, level: float, excess: flo
             key: point[key].moved(point[key].numbers * math.exp(rate * shift))
             for key, rate in rates.items()
         }
-        return _excess(problem, problem.evaluate(point | moved), level)
+        return _excess(problem, problem.evaluate(point | moved, anywhere=True), level)
 
-    step = min(max(3 * excess, _STEP), 0.05)
-    return bool(rates) and roughness(excess_at, 0, step, excess / 30) > excess / 30
+    step = min(max(3 * excess, _STEP), limit.WIDEST_TOOTH)
+    loudest = excess / limit.NOISE_SHARE
+    return bool(rates) and roughness(excess_at, 0, step, loudest) > loudest
 
 
 def roughness(function: Callable[[float], float], at: float, step: float, enough: float) -> float:
@@ -192,14 +208,14 @@ def _first_crossing(function: Callable[[float], float], level: float) -> tuple[f
     before, low = 0.0, function(0.0)
     if low > level:
         return 0.0, 0.0, 0.0
-    for after in np.linspace(0, 2, 25)[1:].tolist():
+    for after in _CROSSING_GRID:
         high = function(after)
         if high > level:
             break
         before, low = after, high
     else:
         return 2.0, 2.0, math.inf
-    for _ in range(40):
+    for _ in range(_BISECTIONS):
         if high - low < level / 100:
             break
         middle = (before + after) / 2

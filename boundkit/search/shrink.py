@@ -9,11 +9,12 @@ import numpy as np
 from ..spaces.draws import any_style
 from ..spaces.slots import Coordinates, Kind
 from .climb import Climb
-from .family_sizes import with_size
-from .points import keys_of, linear_keys, replaced
+from .points import dimension, keys_of, linear_keys, replaced, with_size
 from .problem import Problem, Trial
 
 Test = Callable[[Trial], bool]
+
+READABLE = 300  # coordinates; nobody checks a larger witness by hand, so it is not made round
 
 
 def complexity(point: Coordinates) -> float:
@@ -34,6 +35,8 @@ def printed_length(value: Any) -> float:
     if isinstance(value, tuple):
         return sum(map(printed_length, value))
     numbers = np.asarray(value)
+    if numbers.size > READABLE:
+        return 20.0 * numbers.size
     entries = numbers.ravel().tolist() if numbers.dtype.kind in "if" else []
     return sum(3 + _digit_cost(entry if abs(entry) < math.inf else 0) for entry in entries)
 
@@ -50,6 +53,9 @@ def shrink(problem: Problem, trial: Trial, still_fails: Test, evaluations: int) 
     """Greedily simplify the trial for as long as it passes the test."""
     last = problem.evaluations + evaluations
     trial = _smallest_sizes(problem, trial, still_fails, evaluations // 8)
+    if dimension(trial.point) > READABLE:
+        plain = problem.evaluate(next(_common_scale(trial.point)))
+        return plain if still_fails(plain) else trial
     cost, before = complexity(trial.point), math.inf
     while cost < before:
         before = cost

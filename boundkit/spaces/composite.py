@@ -111,12 +111,12 @@ def _derive_exactly(
     exact: Callable[..., Any] | None,
     arguments: dict[str, Any],
 ) -> Any:
-    from .rationals import as_exact, from_sympy, is_exact, to_floats, to_sympy
+    from .rationals import as_exact, from_sympy, is_exact, to_floats, to_sympy, with_exact_sizes
 
     advice = f"'{owner}' cannot be derived exactly: give derived(..., exact=) in SymPy, no floats."
     if exact is None:
         try:
-            value = function(**copied(arguments))
+            value = with_exact_sizes(lambda given: function(**copied(given)), arguments, as_exact)
         except (TypeError, AttributeError) as error:
             raise BoundkitError(advice) from error
     else:

@@ -7,6 +7,8 @@ import numpy as np
 
 from .slots import FilledSlot, Kind, Slot
 
+_FULL_BASIS = 64  # in more dimensions, a shared basis has only the columns that are needed
+
 
 class DrawStyle(Enum):
     ORDINARY = auto()  # Gaussian entries, magnitudes near 1
@@ -24,7 +26,7 @@ class Drawer:
         self._rng = rng
         self._style = style
         self._earlier = [block.numbers for block in earlier if block.slot.linear]
-        self._bases: dict[int, np.ndarray] = {}
+        self._bases: dict[tuple[int, int], np.ndarray] = {}
         self._on_axes = rng.random() < 0.5
         self._aligned = rng.random() < 0.4  # every block is built on the same bases
         self._repeats = (
@@ -147,14 +149,15 @@ class Drawer:
 
     def _on_shared_bases(self, slot: Slot) -> np.ndarray:
         """Blocks that commute, or share singular vectors, with the others of this point."""
-        left = self._basis(slot.shape[0])
+        rows, columns = slot.shape[0], math.prod(slot.shape[1:])
+        rank = min(rows, columns)
+        left = self._basis(rows, rank)
         if len(slot.shape) == 1:
-            return left @ self._signed(self._profile(len(left)))
-        rank = min(slot.shape)
-        if slot.kind is Kind.DIRECTIONS and rank == slot.shape[1]:
+            return left @ self._signed(self._profile(left.shape[1]))
+        if slot.kind is Kind.DIRECTIONS and rank == columns:
             shuffle = self._rng.random() < 0.5
-            return left[:, self._rng.permutation(len(left))[:rank] if shuffle else slice(rank)]
-        right = self._basis(slot.shape[1])
+            return left[:, self._rng.permutation(left.shape[1])[:rank] if shuffle else slice(rank)]
+        right = self._basis(columns, rank)
         return (left[:, :rank] * self._signed(self._profile(rank))) @ right[:, :rank].T
 
     def _signed(self, numbers: np.ndarray) -> np.ndarray:
@@ -162,14 +165,15 @@ class Drawer:
             return numbers
         return numbers * (2.0 * self._rng.integers(0, 2, len(numbers)) - 1)
 
-    def _basis(self, size: int) -> np.ndarray:
-        if size not in self._bases:
-            self._bases[size] = (
-                np.eye(size)
+    def _basis(self, size: int, rank: int) -> np.ndarray:
+        shape = size, size if size <= _FULL_BASIS else max(rank, _FULL_BASIS // 8)
+        if shape not in self._bases:
+            self._bases[shape] = (
+                np.eye(*shape)
                 if self._on_axes
-                else np.linalg.qr(self._rng.standard_normal((size, size)))[0]
+                else np.linalg.qr(self._rng.standard_normal(shape))[0]
             )
-        return self._bases[size]
+        return self._bases[shape]
 
 
 def any_style(rng: np.random.Generator) -> DrawStyle:

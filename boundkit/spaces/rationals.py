@@ -1,5 +1,6 @@
 """Between floats, object arrays of SymPy numbers (inside recipes) and SymPy matrices (outside)."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,19 @@ def as_exact(value: Any) -> Any:
     if isinstance(value, int | np.integer) and not isinstance(value, bool):
         return sympy.Integer(int(value))
     return value
+
+
+def with_exact_sizes(
+    function: Callable[[dict[str, Any]], Any], values: dict[str, Any], exact: Callable[[int], Any]
+) -> Any:
+    """Call with sizes as exact numbers, so that 1/n is no float; as ints if it needs those."""
+    sizes = {name: exact(value) for name, value in values.items() if type(value) is int}
+    try:
+        return function(values | sizes)
+    except Exception:
+        if not sizes:
+            raise
+        return function(values)
 
 
 def to_sympy(value: Any) -> Any:

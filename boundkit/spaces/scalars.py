@@ -30,6 +30,7 @@ def size(low: SpaceArgument = 1, high: SpaceArgument | None = None) -> Space:
         bottom = builder.whole("low", low)
         top = math.inf if high is None else builder.whole("high", high)
         require_order(name, bottom, top)
+        bottom, top = builder.narrowed(bottom, top, whole=True)
         return builder.numbers("size", Slot(Kind.SIZE, (), bottom, top, reach=5))
 
     return Space(name, recipe, True)
@@ -70,7 +71,9 @@ def positive(low: SpaceArgument | None = None, high: SpaceArgument | None = None
         # Measured from a limit that moves, the value can follow it.
         unit = top if not is_fixed(high) else bottom if not is_fixed(low) and bottom > 0 else 1
         require(unit > 0, name, "an upper limit above 0")
-        ceiling = math.inf if high is None else float(top / unit)
+        if builder.limits[1] > 0:
+            bottom, top = builder.narrowed(bottom, top)
+        ceiling = math.inf if top == math.inf else float(top / unit)
         slot = Slot(Kind.MAGNITUDE, (), float(bottom / unit), ceiling, reach=1e12)
         return min(max(unit * builder.numbers("magnitude", slot), bottom), top)
 
@@ -84,11 +87,16 @@ def real() -> Space:
 
 def nonnegative() -> Space:
     """A positive number across scales, or zero."""
-    return Space("nonnegative()", lambda builder: abs(_real(builder)))
+    return Space("nonnegative()", lambda builder: _real(builder, 0))
 
 
-def _real(builder: Builder) -> Any:
-    return builder.numbers("scale", SCALE) * builder.numbers("entries", Slot(Kind.ENTRIES))
+def _real(builder: Builder, least: float = -math.inf) -> Any:
+    low, high = builder.narrowed(least, math.inf)
+    if -math.inf < low and high < math.inf:
+        return _boxed(builder, (), low, high)
+    value = builder.numbers("scale", SCALE) * builder.numbers("entries", Slot(Kind.ENTRIES))
+    # A half-line that holds 0 is left to the hypotheses' test, which keeps the small scales.
+    return low + abs(value) if low >= 0 else high - abs(value) if high <= 0 else value
 
 
 def interval(low: SpaceArgument, high: SpaceArgument) -> Space:
@@ -109,8 +117,15 @@ def between(
 ) -> Any:
     """Numbers between two limits. Where the limits move, the numbers follow them."""
     bottom, top = builder.resolve("low", low), builder.resolve("high", high)
-    if is_fixed(low) and is_fixed(high):
-        return builder.numbers("between", Slot(Kind.BOX, shape, float(bottom), float(top)))
     require_order(name, bottom, top)
+    if not shape:
+        bottom, top = builder.narrowed(bottom, top)
+    if is_fixed(low) and is_fixed(high):
+        return _boxed(builder, shape, bottom, top)
     shares = builder.numbers("between", SHARE._replace(shape=shape))
     return (1 - shares) * bottom + shares * top
+
+
+def _boxed(builder: Builder, shape: tuple[int, ...], low: Any, high: Any) -> Any:
+    numbers = builder.numbers("between", Slot(Kind.BOX, shape, float(low), float(high)))
+    return numbers if shape or low != high else low

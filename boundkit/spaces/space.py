@@ -20,7 +20,6 @@ from .slots import Coordinates, FilledSlot, Kind, Slot
 
 Fill = Callable[[Slot], np.ndarray]
 Spaces = Mapping[Any, "Space"]  # a key is a name, or a tuple of names that unpacks a tuple
-Over = Spaces
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -117,6 +116,7 @@ class Builder:
     path: str
     centre: Builder | None = None  # coordinates are then offsets from that builder's
     distance: Any = 0
+    limits: tuple[Any, Any] = (-math.inf, math.inf)  # that hypotheses put on a single number
 
     def build(self, space: Space) -> Any:
         if not space._shared:
@@ -124,6 +124,13 @@ class Builder:
         if space not in self.instance.shared:
             self.instance.shared[space] = space._recipe(self)
         return self.instance.shared[space]
+
+    def narrowed(self, low: Any, high: Any, *, whole: bool = False) -> tuple[Any, Any]:
+        """The range within the hypotheses' limits. If nothing is left of it, the whole range."""
+        bottom, top = max(low, self.limits[0]), min(high, self.limits[1])
+        if whole:
+            bottom, top = math.ceil(bottom), top if top == math.inf else math.floor(top)
+        return (bottom, top) if bottom <= top else (low, high)
 
     def child(self, label: str) -> Builder:
         centre = self.centre and self.centre.child(label)

@@ -49,3 +49,17 @@ def test_misuse_is_an_error_and_not_a_failure():
         bk.testing.assert_property(triangle, OVER, budget="quick")
     with pytest.raises(bk.BoundkitError, match="alone"):
         bk.testing.assert_holds("lemma-B.4", OVER)
+
+
+def test_a_property_sees_the_same_examples_whatever_has_been_imported(tmp_path, monkeypatch):
+    def examples():
+        seen = []
+        over = {"n": bk.spaces.size(1, 10**5)}
+        bk.testing.assert_property(lambda n: (seen.append(n) or 0, 1), over, constant=1)
+        return seen
+
+    before = examples()
+    (tmp_path / "many_integers.py").write_text(f"NUMBERS = {list(range(1000, 90_000, 997))}")
+    monkeypatch.syspath_prepend(tmp_path)
+    __import__("many_integers")
+    assert examples() == before
