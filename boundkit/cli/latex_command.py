@@ -32,12 +32,12 @@ def command(subject: str | None, everything: bool, macros: str | None, as_json: 
     if as_json:
         print_json(printed)
         return
-    click.echo(printed["latex"])
     # On standard error, so that what is printed can go straight into a paper.
-    if "reading" in printed:
-        click.echo(f"Read as: {printed['reading']}", err=True)
     for warning in printed.get("warnings", ()):
         click.echo(f"Warning: {warning}", err=True)
+    click.echo(printed["latex"])
+    if "reading" in printed:
+        click.echo(f"Read as: {printed['reading']}", err=True)
 
 
 def _document(source: str | None) -> dict[str, Any]:
@@ -49,11 +49,12 @@ def _document(source: str | None) -> dict[str, Any]:
 
 def _single(subject: str, macros: str | None) -> dict[str, Any]:
     from ..claims.collection import claim_if_named
-    from ..formulas.rate import rate
+    from ..formulas.rate import latex_of_order, rate
 
     if (claim := claim_if_named(subject)) is not None:
         rates = {name: named.latex() for name, named in claim.rates.items()}
         return {"id": claim.id, "latex": claim.latex(), "rates": rates}
     formula = rate(subject, macros=macros)
     whole = formula.relation or formula
-    return {"latex": whole.latex(), "reading": str(whole), "warnings": list(formula.warnings)}
+    latex = latex_of_order(formula) if whole is formula and formula.direction else whole.latex()
+    return {"latex": latex, "reading": str(whole), "warnings": list(whole.warnings)}

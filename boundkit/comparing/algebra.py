@@ -5,7 +5,9 @@ from typing import Any
 import sympy
 
 from ..formulas.rate import Rate, rate
-from ..formulas.tree import Node
+from ..formulas.tree import Apply, Node, is_a, walk
+
+GAMMAS = (sympy.gamma, sympy.factorial, sympy.binomial)
 
 
 def exact(formula: Rate) -> Any:
@@ -18,6 +20,28 @@ def tree_of(formula: Rate) -> Node:
     return formula.expanded()._tree
 
 
+def partial_terms(formula: Rate) -> tuple[Any, ...]:
+    """The roots and logarithms that may have no real value. SymPy forgets that of sqrt(1 - x)^2."""
+    kinds = ("sqrt", "root", "pow", "log", "ln")
+    nodes = (
+        node for node in walk(tree_of(formula)) if isinstance(node, Apply) and is_a(node, *kinds)
+    )
+    terms = (exact(Rate(node)) for node in nodes if not exact(Rate(node.arguments[0])).is_positive)
+    return tuple(dict.fromkeys(term for term in terms if not term.is_real))
+
+
+def with_prime_logarithms(expr: Any) -> Any:
+    """log(8) as 3 log(2), so that 8^(log(n)/log(2)) is seen to be n^3."""
+    numeric = (log for log in expr.atoms(sympy.log) if log.args[0].is_Rational and log.args[0] > 0)
+    factored = {log: sympy.factorrat(log.args[0], limit=100) for log in numeric}
+    return expr.xreplace(
+        {
+            log: sympy.Add(*(power * sympy.log(prime) for prime, power in primes.items()))
+            for log, primes in factored.items()
+        }
+    )
+
+
 def text(expr: Any) -> str:
     return str(rate(expr))
 
@@ -27,9 +51,9 @@ def symbols_of(*exprs: Any) -> list[Any]:
 
 
 def exponentials(expr: Any) -> set[Any]:
-    """Every exp, and every power whose exponent is not a number."""
+    """Every exp, Γ, factorial and binomial, and every power whose exponent is not a number."""
     powers = {power for power in expr.atoms(sympy.Pow) if not power.exp.is_number}
-    return expr.atoms(sympy.exp) | powers
+    return expr.atoms(sympy.exp, *GAMMAS) | powers
 
 
 def has_exponential(expr: Any) -> bool:

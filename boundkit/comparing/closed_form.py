@@ -9,9 +9,9 @@ import sympy
 from ..formulas.rate import Condition, Rate, rate
 from .algebra import by_sign, exact, exponentials, text, tree_of
 from .clock import OutOfStepsError
-from .decide import is_empty
+from .decide import is_empty, provable, where_defined
 from .domain import Assumption
-from .inputs import as_assumptions, read_conditions
+from .inputs import as_assumptions, question_of, read_conditions
 from .monomials import balance, clear_of_one, unsigned
 from .prover import Prover
 from .simplify import harmless_removals
@@ -47,14 +47,17 @@ class ClosedForm:
 
     def is_proved(self, prover: Prover) -> bool:
         given = as_assumptions([*self.provided, self.condition])
-        return prover.shows(exact(self.formula), exact(self.target), given)
+        question = question_of(self.formula, self.target, prover.domain, prover.up_to_logs)
+        return provable(question.given(given), prover.clock)
 
 
 def provisos(guess: Threshold, formula: Rate, target: Rate, prover: Prover) -> list[Condition]:
     """Further assumptions that the guess might need, in the order in which to try dropping them."""
     written = sorted(exact(formula).atoms(sympy.log), key=sympy.default_sort_key)
     arguments = [*(log.args[0] for log in unsigned(written)), *guess.logarithms]
+    signs = where_defined(question_of(formula, target, prover.domain, False), prover.clock)
     texts = [
+        *(sign.text for sign in signs),
         *(balance(floor, exact(target)).text for floor in guess.floors),
         *_differences_kept_large(exact(formula)),
         *(clear_of_one(argument).text for argument in reversed(arguments)),

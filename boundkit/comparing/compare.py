@@ -5,17 +5,29 @@ from dataclasses import replace
 
 import sympy
 
-from ..formulas.rate import RateLike, rate
+from ..errors import BoundkitError, FormulaError
+from ..formulas.rate import Rate, RateLike, rate
+from ..formulas.tree import walk
+from ..formulas.written import Ambiguity, WrittenSymbol
 from ..replay import command_line
 from ..results import Verdict
-from .algebra import exact
+from .algebra import tree_of
 from .clock import DEFAULT_TIME_LIMIT, Clock, OutOfTimeError
 from .comparison import Comparison
 from .decide import Proved, Refuted, Undecided, decide, feasible_domain, provable
-from .domain import Question, ask
+from .domain import Question
+from .doubts import SETTLE_THE_READING, doubts_in, reread, reread_condition, sides_of
 from .evidence import cases_of, curve_of
-from .inputs import Assumed, as_assumptions, read_conditions, reading_warnings
+from .inputs import (
+    Assumed,
+    as_assumptions,
+    question_of,
+    read_conditions,
+    reading_warnings,
+    whole_numbers,
+)
 from .proving.sign_cases import LOG_POWER, written_logarithms
+from .related import Relations
 from .repairs import repair
 
 
@@ -47,23 +59,60 @@ def compare(
     clock = Clock(time_limit)
     sides = rate(left, macros=macros), rate(right, macros=macros)
     given = read_conditions(assume, macros)
+    counts = whole_numbers(sides, given)
+    implied = tuple(f"Assumed {each}, since {each.left}! is of a count." for each in counts)
     blank = Comparison(
         verdict=Verdict.INCONCLUSIVE,
         summary="",
         left=sides[0],
         right=sides[1],
-        assume=given,
+        assume=given + counts,
         up_to_logs=bool(up_to_logs) or sides[1].up_to_logs,
-        warnings=reading_warnings(sides, given),
+        warnings=reading_warnings(sides, given) + implied,
     )
     try:
-        result = _settle(blank, clock)
+        with clock.enforced():
+            result = _settle_every_reading(blank, clock)
     except OutOfTimeError:
         summary = f"No answer within the time limit of {time_limit:g} seconds."
         result = replace(blank, summary=summary, remedy=("Raise the time limit.",))
     except RecursionError:
         result = replace(blank, summary="The formulas or their cases are nested too deeply.")
-    return replace(result, replay=_replay(blank), seconds=clock.seconds)
+    replay = "" if SETTLE_THE_READING in result.remedy else _replay(blank)
+    return replace(result, replay=replay, seconds=clock.seconds)
+
+
+def _settle_every_reading(blank: Comparison, clock: Clock) -> Comparison:
+    """A verdict stands only if each other reading of the text gives the same."""
+    result = _settle(blank, clock)
+    if result.verdict is Verdict.INCONCLUSIVE:
+        return result
+    doubts = doubts_in([blank.left, blank.right], blank.assume)
+    for kind in dict.fromkeys(doubt.kind for doubt in doubts):
+        if kind is Ambiguity.MUCH_LESS and result.verdict is Verdict.PROVED:
+            continue  # a proof holds for every constant
+        other = _other_reading(blank, kind)
+        if other is None or _verdict(other, clock) is not result.verdict:
+            outcome = "holds" if result.verdict.holds else "fails"
+            summary = f"The answer may depend on how the text is read. As read below, it {outcome}."
+            remedy = (SETTLE_THE_READING, f"For the reading shown: {_replay(blank)}")
+            return replace(blank, summary=summary, remedy=remedy)
+    return result
+
+
+def _other_reading(blank: Comparison, kind: Ambiguity) -> Comparison | None:
+    left, right = (reread(side, kind, side.warnings) for side in (blank.left, blank.right))
+    given = tuple(filter(None, (reread_condition(each, kind) for each in blank.assume)))
+    if kind is Ambiguity.OTHER or left is None or right is None or len(given) < len(blank.assume):
+        return None
+    return replace(blank, left=left, right=right, assume=given)
+
+
+def _verdict(blank: Comparison, clock: Clock) -> Verdict:
+    try:
+        return _settle(blank, clock).verdict
+    except BoundkitError:
+        return Verdict.INCONCLUSIVE
 
 
 def _settle(blank: Comparison, clock: Clock) -> Comparison:
@@ -74,7 +123,7 @@ def _settle(blank: Comparison, clock: Clock) -> Comparison:
             summary="No values were found that meet the assumptions, which may be contradictory.",
             remedy=("Simplify the assumptions, or drop those that are not needed.",),
         )
-    question = ask(exact(blank.left), exact(blank.right), domain, up_to_logs=blank.up_to_logs)
+    question = question_of(blank.left, blank.right, domain, blank.up_to_logs)
     match decide(question, point, clock):
         case Proved() if _hidden_logs_matter(blank, question, clock):
             return replace(
@@ -84,12 +133,28 @@ def _settle(blank: Comparison, clock: Clock) -> Comparison:
             )
         case Proved() as proof:
             return _proved(blank, proof)
-        case Refuted() as refutation:
+        case Refuted() as found:
+            relations = Relations.among([blank.left, blank.right, *sides_of(blank.assume)])
+            refutation = relations.realisable(question, found, clock)
+            if refutation is None:
+                return _tied(blank, relations)
             refuted = _with_logs(_refuted(blank, question, refutation), question, clock)
             return _with_repair(refuted, question, refutation, clock)
         case Undecided(reason):
             undecided = replace(blank, summary=f"Neither proved nor refuted: {reason}.")
             return _with_repair(undecided, question, None, clock)
+
+
+def _tied(blank: Comparison, relations: Relations) -> Comparison:
+    names = ", ".join(relations.names)
+    return replace(
+        blank,
+        summary=f"It fails if {names} vary freely, but these quantities are related.",
+        remedy=(
+            "State how they are related, with --assume. To test an inequality between norms, "
+            "traces or functions on the objects themselves, use `boundkit lemma`.",
+        ),
+    )
 
 
 def _hidden_logs_matter(blank: Comparison, question: Question, clock: Clock) -> bool:
@@ -109,7 +174,7 @@ def _proved(blank: Comparison, proof: Proved) -> Comparison:
         verdict=Verdict.PROVED,
         summary=f"Left is at most right, up to a constant{logs} ({count}, rechecked exactly).",
         cases=cases,
-        untested=tuple(f"{where}, where a side has no real value" for where in left_out),
+        untested=tuple(f"{where}, where neither side has a real value" for where in left_out),
     )
 
 
@@ -136,13 +201,21 @@ def _with_logs(result: Comparison, question: Question, clock: Clock) -> Comparis
 def _with_repair(
     result: Comparison, question: Question, refutation: Refuted | None, clock: Clock
 ) -> Comparison:
-    with suppress(OutOfTimeError):  # the verdict stands without it
+    # The verdict stands without a repair, and one such as n ≳ log(n)^(10^7) cannot be written.
+    with suppress(OutOfTimeError, FormulaError):
         return replace(result, repair=repair(question, refutation and refutation.curve, clock))
     return result
 
 
 def _replay(result: Comparison) -> str:
-    sides = [str(side.expanded()) for side in (result.left, result.right)]
+    sides = [_readable(side.expanded()) for side in (result.left, result.right)]
     return command_line(
         "compare", sides, {"assume": result.assume, "up_to_logs": result.up_to_logs}
     )
+
+
+def _readable(side: Rate) -> str:
+    """Text that reads back as the same quantities: f_x would not say that f is a function."""
+    symbols = (node for node in walk(tree_of(side)) if isinstance(node, WrittenSymbol))
+    has_call = any(symbol.function and symbol.latex for symbol in symbols)
+    return f"${side.latex()}$" if has_call else str(side)

@@ -2,18 +2,19 @@
 
 from dataclasses import dataclass
 
-from ..display.blocks import Block, Fact, Grid, Section
+from ..display.blocks import Block, Detail, Fact, Grid, Section
 from ..formulas.echo import echo_conditions, echo_rate
 from ..formulas.rate import Condition, Rate
-from ..results import Result
+from .doubts import ResultOnFormulas
 from .evidence import Case, DivergentCurve
 
 _MOST_CASES = 4
+_MOST_BRIEF_STEPS = 8  # a longer proof is shown with --verbose
 _WIDEST_INEQUALITY = 80
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
-class Comparison(Result):
+class Comparison(ResultOnFormulas):
     """Whether left ≲ right.
 
     Attributes:
@@ -41,16 +42,15 @@ class Comparison(Result):
         if self.repair is not None:
             blocks.append(Fact("Proved if also", self.repair))
         shown = [case for case in self.cases if _fits(case)][:_MOST_CASES]
-        blocks += [_case(self.cases.index(case) + 1, case) for case in shown]
+        proof = [_case(self.cases.index(case) + 1, case) for case in shown]
         if any(case.steps for case in shown):
-            blocks.append(
+            proof.append(
                 Fact("Certificates", "raised to its power, each case's lines multiply to 1 ≪ 1")
             )
         if len(shown) < len(self.cases):
-            blocks.append(
-                Fact("Not shown", f"{len(self.cases) - len(shown)} cases; --json has all")
-            )
-        return blocks
+            proof.append(Fact("Not shown", f"{len(self.cases) - len(shown)} cases; --json has all"))
+        is_brief = len(shown) <= 2 and sum(len(case.steps) for case in shown) <= _MOST_BRIEF_STEPS
+        return blocks + (proof if is_brief else [Detail(proof)])
 
 
 def _fits(case: Case) -> bool:

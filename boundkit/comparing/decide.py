@@ -61,16 +61,43 @@ def decide(question: Question, point: FeasiblePoint, clock: Clock) -> Proved | R
         curve = refuter.by_guessing()
         return Undecided(reasons[0]) if curve is None else Refuted(curve)
     if not parts:
-        raise HypothesisError("The two sides have no real value anywhere within the assumptions.")
+        sides = {each.only for each in undefined}
+        which = (
+            f"The {sides.pop()} side has"
+            if sides in ({"left"}, {"right"})
+            else "The two sides have"
+        )
+        raise HypothesisError(f"{which} no real value anywhere within the assumptions.")
+    for each in undefined:
+        if each.only:
+            where = " and ".join(sign.text for sign in each.signs)
+            return Undecided(f"where {where}, only the {each.only} side has no real value")
     return Proved(tuple(parts), tuple(undefined))
 
 
 def provable(question: Question, clock: Clock) -> bool:
-    """Whether a proof is found. It may be empty, unless the domain is known to hold a point."""
-    return all(
-        isinstance(sign_case, Undefined) or (isinstance(sign_case, SignCase) and _prove(sign_case))
-        for sign_case in sign_cases(question, clock)
-    )
+    """Whether a proof is found. It may be empty, unless the domain is known to hold a point.
+
+    Points where neither side has a real value are left out, as long as some others remain.
+    """
+    proved = undefined = False
+    for sign_case in sign_cases(question, clock):
+        if isinstance(sign_case, Undefined) and not sign_case.only:
+            undefined = True
+        elif isinstance(sign_case, SignCase) and _prove(sign_case):
+            proved = True
+        else:
+            return False
+    return proved or not undefined
+
+
+def where_defined(question: Question, clock: Clock) -> list[Assumption]:
+    """Signs under which both sides have real values, if they lack them elsewhere."""
+    cases = list(sign_cases(question, clock))
+    defined = [case.signs for case in cases if isinstance(case, SignCase)]
+    if not defined or not any(isinstance(case, Undefined) for case in cases):
+        return []
+    return [sign for sign in defined[0] if all(sign in signs for signs in defined)] or [*defined[0]]
 
 
 def _prove(sign_case: SignCase) -> SignCaseProof | None:
@@ -91,7 +118,8 @@ def feasible_domain(
     """The domain and a point in it, if one is found. Contradictory assumptions are an error."""
     domain = Domain().given(assumptions)
     if not is_empty(domain, clock):
-        return domain, find_point(domain, clock)
+        point = find_point(domain, clock)
+        return domain, point if point and _limits_are_reached(domain, point, clock) else None
     culprits = list(assumptions)
     for text in dict.fromkeys(assumption.text for assumption in assumptions):
         others = [assumption for assumption in culprits if assumption.text != text]
@@ -102,3 +130,14 @@ def feasible_domain(
         f"The assumptions are contradictory: no positive values meet {listed}. "
         "Anything would follow from them, so correct or drop one."
     )
+
+
+def _limits_are_reached(domain: Domain, point: FeasiblePoint, clock: Clock) -> bool:
+    """Whether some curve follows every limit, which n → ∞ with n ≲ 1 would not allow."""
+    limit = next((each for each in domain.assumptions if each.limit), None)
+    if limit is None or limit.small == 0:
+        return True
+    outcome = decide(ask(limit.big, limit.small, domain), point, clock)
+    if isinstance(outcome, Proved):
+        raise HypothesisError(f"The assumptions are contradictory: they do not allow {limit.text}.")
+    return isinstance(outcome, Refuted)

@@ -21,6 +21,7 @@ class Assumption:
     strict: bool = False
     hidden: bool = False  # there is an unknown constant in front of `big`
     two_sided: bool = False  # half of an equality
+    limit: bool = False  # small/big tends to zero
 
     def substitute(self, values: Mapping[Any, Any]) -> Assumption:
         return replace(self, small=self.small.xreplace(values), big=self.big.xreplace(values))
@@ -88,9 +89,12 @@ class Question:
     right: Any
     domain: Domain
     up_to_logs: bool = False
+    # For each side, further terms without whose real values it has none.
+    needs: tuple[tuple[Any, ...], tuple[Any, ...]] = ((), ())
 
     def given(self, more: Iterable[Assumption]) -> Question:
-        return ask(self.left, self.right, self.domain.given(more), up_to_logs=self.up_to_logs)
+        domain = self.domain.given(more)
+        return ask(self.left, self.right, domain, up_to_logs=self.up_to_logs, needs=self.needs)
 
     @property
     def expressions(self) -> list[Any]:
@@ -98,8 +102,18 @@ class Question:
 
     @property
     def symbols(self) -> list[Any]:
-        return symbols_of(*self.expressions)
+        return symbols_of(*self.expressions, *self.needs[0], *self.needs[1])
 
 
-def ask(left: Any, right: Any, domain: Domain, *, up_to_logs: bool = False) -> Question:
-    return Question(domain.reduce(left), domain.reduce(right), domain, up_to_logs)
+def ask(
+    left: Any,
+    right: Any,
+    domain: Domain,
+    *,
+    up_to_logs: bool = False,
+    needs: tuple[tuple[Any, ...], tuple[Any, ...]] = ((), ()),
+) -> Question:
+    of_left, of_right = (tuple(map(domain.reduce, terms)) for terms in needs)
+    return Question(
+        domain.reduce(left), domain.reduce(right), domain, up_to_logs, (of_left, of_right)
+    )

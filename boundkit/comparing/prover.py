@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..errors import BoundkitError, HypothesisError
-from ..formulas.rate import Condition
+from ..formulas.rate import Condition, Rate
 from .clock import Clock, OutOfTimeError
 from .decide import feasible_domain, provable
-from .domain import Assumption, Domain, ask
-from .inputs import as_assumptions
-from .proving.sign_cases import sign_cases
+from .domain import Assumption, Domain, Question, ask
+from .inputs import as_assumptions, question_of
+from .proving.sign_cases import Undefined, sign_cases
 from .refuting.curves import FeasiblePoint
 
 
@@ -22,11 +22,13 @@ class Prover:
     point: FeasiblePoint
     clock: Clock
     up_to_logs: bool = False
+    needs: tuple[Any, ...] = ()  # only points where these have real values count
 
     @staticmethod
     def under(given: Sequence[Condition], clock: Clock, *, up_to_logs: bool = False) -> Prover:
         try:
-            domain, point = feasible_domain(as_assumptions(given), clock)
+            with clock.enforced():
+                domain, point = feasible_domain(as_assumptions(given), clock)
         except OutOfTimeError:
             raise BoundkitError("The time limit passed while checking the assumptions.") from None
         if point is None:
@@ -37,12 +39,25 @@ class Prover:
 
     def shows(self, small: Any, big: Any, given: Iterable[Assumption] = ()) -> bool:
         """Whether small ≲ big is proved. False also means that no proof was found."""
-        question = ask(small, big, self.domain.given(given), up_to_logs=self.up_to_logs)
-        return provable(question, self.clock)
+        return provable(self.question(small, big).given(given), self.clock)
+
+    def question(self, small: Any, big: Any) -> Question:
+        needs = self.needs, self.needs
+        return ask(small, big, self.domain, up_to_logs=self.up_to_logs, needs=needs)
+
+    def shows_same_order(self, first: Rate, second: Rate) -> bool:
+        """Whether they have real values at the same points, and each is ≲ the other there."""
+        return all(
+            provable(question_of(small, big, self.domain, self.up_to_logs), self.clock)
+            for small, big in ((first, second), (second, first))
+        )
 
     def sign_warnings(self, expr: Any) -> tuple[str, ...]:
         """Name what the assumptions leave open that makes part of the expression negative."""
-        first = next(sign_cases(ask(expr, expr, self.domain), self.clock), None)
+        cases = sign_cases(self.question(expr, expr), self.clock)
+        first = next(cases, None)
+        if isinstance(first, Undefined) and all(isinstance(case, Undefined) for case in cases):
+            raise HypothesisError("The formula has no real value anywhere within the assumptions.")
         if first is None or not first.signs:
             return ()
         listed = ", ".join(sign.text for sign in first.signs)

@@ -10,16 +10,18 @@ from ..errors import BoundkitError
 from ..formulas.echo import echo_conditions, echo_rate
 from ..formulas.rate import Condition, Rate, RateLike, rate
 from ..results import Output
-from .algebra import exact
+from .algebra import exact, partial_terms
 from .clock import DEFAULT_TIME_LIMIT, Clock, OutOfTimeError
 from .competing_terms import CompetingTerms, competing_terms
 from .decide import Proved, Refuted, decide
-from .domain import Assumption, ask
+from .domain import Assumption
+from .doubts import doubts_in, sides_of, undermine_a_proof
 from .evidence import DivergentCurve, curve_of
 from .inputs import Assumed, read_conditions, reading_warnings
 from .monomials import balance
 from .phases import DiagramAxes, Phases, phases
 from .prover import Prover
+from .related import Relations
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -70,12 +72,13 @@ class Regimes(Output):
         super().plot(path)
 
     def outline(self) -> list[Block]:
-        blocks = [*echo_rate("Read as", self.formula), *echo_conditions("Assuming", self.assume)]
+        blocks: list[Block] = [Fact("Warning", warning) for warning in self.warnings]
+        blocks += [*echo_rate("Read as", self.formula), *echo_conditions("Assuming", self.assume)]
         best = "least" if self.least_wins else "largest"
         blocks += [_regime_block(regime, best) for regime in self.regimes]
         if self.diagram is not None:
             blocks.append(_diagram(self, self.diagram))
-        return blocks + [Fact("Warning", warning) for warning in self.warnings]
+        return blocks
 
     def figure(self) -> "Figure | None":
         from .phase_diagram import draw
@@ -124,11 +127,17 @@ def regimes(
     warnings = reading_warnings([whole], given)
     found = [Regime(entry) for entry in competing.entries]
     try:
-        warnings += prover.sign_warnings(exact(whole))
-        for index in range(len(found)):
-            found[index] = _regime(competing, index, prover)
+        with clock.enforced():
+            prover = replace(prover, needs=partial_terms(whole))
+            warnings += prover.sign_warnings(exact(whole))
+            relations = Relations.among([whole, *sides_of(given)])
+            for index in range(len(found)):
+                found[index] = _regime(competing, index, prover, relations)
     except OutOfTimeError:
         warnings += ("The time limit passed before every part was settled.",)
+    if undermine_a_proof(doubts_in([whole], given)):
+        found = [replace(regime, dominates="undecided", curve=None) for regime in found]
+        warnings += ("Nothing is called proved until the formula reads one way only.",)
     return Regimes(
         formula=whole,
         assume=given,
@@ -140,7 +149,7 @@ def regimes(
     )
 
 
-def _regime(competing: CompetingTerms, index: int, prover: Prover) -> Regime:
+def _regime(competing: CompetingTerms, index: int, prover: Prover, relations: Relations) -> Regime:
     entry, others = (
         competing.entries[index],
         competing.entries[:index] + competing.entries[index + 1 :],
@@ -153,11 +162,13 @@ def _regime(competing: CompetingTerms, index: int, prover: Prover) -> Regime:
     if not needed:
         return Regime(entry, "always")
     sides = competing.as_small_and_big(competing.best_of(others), exact(entry))
-    never_wins = ask(*sides, prover.domain, up_to_logs=prover.up_to_logs)
+    never_wins = prover.question(*sides)
     outcome = decide(never_wins, prover.point, prover.clock)
     if isinstance(outcome, Proved):
         return Regime(entry, "never")
     regime = Regime(entry, conditions=tuple(each.text for each in _independent(needed, prover)))
+    if isinstance(outcome, Refuted):
+        outcome = relations.realisable(never_wins, outcome, prover.clock)
     if isinstance(outcome, Refuted) and (curve := curve_of(outcome.curve, never_wins)).ratio:
         return replace(regime, dominates="somewhere", curve=curve)
     return regime

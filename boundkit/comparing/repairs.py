@@ -9,7 +9,7 @@ import sympy
 
 from .algebra import has_exponential, symbols_of
 from .clock import Clock
-from .decide import provable
+from .decide import provable, where_defined
 from .domain import Assumption, Question
 from .monomials import balance, clear_of_one, monomials, unsigned
 from .proving.sign_cases import written_logarithms
@@ -23,17 +23,19 @@ _SIMPLE = 14  # operations in a condition
 
 def repair(question: Question, curve: Mapping[Any, Any] | None, clock: Clock) -> str | None:
     """The first candidate that leaves the assumptions possible and gives a proof."""
-    for more in itertools.islice(_candidates(question, curve), _MOST_TRIES):
+    for more in itertools.islice(_candidates(question, curve, clock), _MOST_TRIES):
         narrowed = question.given(more)
         if provable(narrowed, clock) and find_point(narrowed.domain, clock, steps=6) is not None:
             return ", ".join(assumption.text for assumption in more)
     return None
 
 
-def _candidates(question: Question, curve: Mapping[Any, Any] | None) -> Iterator[list[Assumption]]:
+def _candidates(
+    question: Question, curve: Mapping[Any, Any] | None, clock: Clock
+) -> Iterator[list[Assumption]]:
     clear = [clear_of_one(log.args[0]) for log in unsigned(written_logarithms(question))]
     if curve is None:
-        yield from [clear] if clear else []
+        yield from filter(None, [where_defined(question, clock), clear])
         return
     along = Along(curve)
     balances = _balances(question, along)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from functools import cache
 from numbers import Real
 from typing import Any
 
@@ -9,11 +10,12 @@ import sympy
 
 from ..errors import BoundkitError, unknown_name
 from ..formulas.binding import bind
+from ..formulas.from_sympy import from_sympy
+from ..formulas.intervals import Intervals
 from ..formulas.rate import Rate, RateLike, rate
 from ..formulas.reading.read import symbol_name
-from .algebra import exact, text
+from .algebra import GAMMAS, exact, text
 from .clock import DEFAULT_TIME_LIMIT, Clock, OutOfTimeError
-from .intervals import Enclosure
 from .monomials import powers_of
 from .refuting.leading import Along, T, UnresolvedError
 
@@ -55,10 +57,15 @@ def least_whole(
     limit = _with_numbers(target, unknown, values, "the target")
     if limit.is_nonpositive and expr.is_positive:
         raise BoundkitError(f"{formula} is positive, so it is never at or below {target}.")
+    if any(part.has(unknown) for part in expr.atoms(*GAMMAS)):
+        raise BoundkitError(
+            f"No least {unknown} can be found where it stands in Γ, ! or a binomial."
+        )
     claim = f"{formula} at or below {target}"
     try:
-        _require_eventually_below(expr, limit, unknown, formula)
-        last = _Scan(expr, limit, unknown, clock).last_failure(1, 10**_DIGITS)
+        with clock.enforced():
+            _require_eventually_below(expr, limit, unknown, formula)
+            last = _Scan(expr, limit, unknown, clock).last_failure(1, 10**_DIGITS)
     except OutOfTimeError:
         raise BoundkitError(f"The time limit passed while looking for {claim}.") from None
     if last == 10**_DIGITS:
@@ -102,7 +109,8 @@ class _Scan:
     def __init__(self, expr: Any, limit: Any, unknown: Any, clock: Clock) -> None:
         self._expr, self._limit, self._unknown, self._clock = expr, limit, unknown, clock
         self._steady = _without_repeats(expr, unknown)
-        self._enclose = Enclosure(unknown)
+        self._intervals, self._tree = Intervals(), cache(from_sympy)
+        self._values: dict[str, Any] = {}
 
     def last_failure(self, low: int, high: int) -> int:
         """The last number at which the formula is above the limit or has no value; 0 if none."""
@@ -110,7 +118,9 @@ class _Scan:
         while pending:
             self._clock.check()
             low, high = pending.pop()
-            self._enclose.move_to(low, high)
+            # Enough bits to tell the ends of the range apart, and plenty to spare.
+            self._intervals.bits = 100 + (high // (high - low + 1)).bit_length()
+            self._values = {str(self._unknown): self._intervals.between(low, high)}
             if self._surely_below(self._steady):
                 continue
             if low < high:
@@ -119,6 +129,9 @@ class _Scan:
             elif not self._exactly_below(low):
                 return low
         return 0
+
+    def _enclose(self, expr: Any) -> Any | None:
+        return self._intervals.enclose(self._tree(expr), self._values)
 
     def _surely_below(self, expr: Any) -> bool:
         # A plateau at the limit itself, as in max(0.01, 1/n), is beyond intervals.

@@ -1,7 +1,7 @@
 """Drop the terms of a rate that do not change its order."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from ..display import blocks
@@ -9,16 +9,17 @@ from ..display.blocks import Block, Fact
 from ..errors import FormulaError
 from ..formulas.echo import echo_conditions, echo_rate
 from ..formulas.rate import Condition, Rate, RateLike, rate
-from ..formulas.tree import Apply, Node, apply, is_a, product, walk
-from ..results import Result, Verdict
-from .algebra import exact, tree_of
+from ..formulas.tree import ONE, Apply, Node, apply, is_a, product, walk
+from ..results import Verdict
+from .algebra import exact, partial_terms, tree_of
 from .clock import DEFAULT_TIME_LIMIT, Clock, OutOfTimeError
+from .doubts import ResultOnFormulas, unless_doubtful
 from .inputs import Assumed, read_conditions, reading_warnings
 from .prover import Prover
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
-class Simplification(Result):
+class Simplification(ResultOnFormulas):
     """`rate` is proved to be of the same order as `formula`, and lacks the parts in `dropped`."""
 
     formula: Rate
@@ -60,14 +61,16 @@ def simplify(
     prover = Prover.under(given, clock, up_to_logs=bool(up_to_logs) or original.up_to_logs)
     warnings, removals, finished = reading_warnings([original], given), [], True
     try:
-        warnings += prover.sign_warnings(exact(original))
-        for removal in harmless_removals(tree_of(original), prover):
-            removals.append(removal)
+        with clock.enforced():
+            whole = replace(prover, needs=partial_terms(original))
+            warnings += whole.sign_warnings(exact(original))
+            for removal in harmless_removals(tree_of(original), prover):
+                removals.append(removal)
     except OutOfTimeError:
         finished = False
     simplest = Rate(removals[-1].rest, up_to_logs=prover.up_to_logs) if removals else original
     logs = " and log factors" if prover.up_to_logs else ""
-    return Simplification(
+    result = Simplification(
         verdict=Verdict.PROVED if finished else Verdict.INCONCLUSIVE,
         summary=f"Up to a constant{logs}, the rate is {simplest}."
         if removals
@@ -80,6 +83,7 @@ def simplify(
         remedy=() if finished else ("Raise the time limit: some terms were not tried.",),
         seconds=clock.seconds,
     )
+    return unless_doubtful(result, [original], given) if removals else result
 
 
 class Removal(NamedTuple):
@@ -95,10 +99,9 @@ def harmless_removals(tree: Node, prover: Prover) -> Iterator[Removal]:
 
 def _same(tree: Node, removal: Removal, prover: Prover) -> bool:
     try:
-        whole, rest = exact(Rate(tree)), exact(Rate(removal.rest))
+        return prover.shows_same_order(Rate(tree), Rate(removal.rest))
     except FormulaError:  # what is left has no value, as when 1/log(1 + x) loses x
         return False
-    return prover.shows(whole, rest) and prover.shows(rest, whole)
 
 
 def _removals(node: Node, prover: Prover) -> Iterator[Removal]:
@@ -118,5 +121,5 @@ def _removals(node: Node, prover: Prover) -> Iterator[Removal]:
 def _rebuilt(node: Apply, index: int, replacement: tuple[Node, ...]) -> Node:
     arguments = (*node.arguments[:index], *replacement, *node.arguments[index + 1 :])
     if is_a(node, "mul"):
-        return product(arguments)
+        return product(factor for factor in arguments if factor != ONE)
     return apply(node.operation, *arguments) if replacement or arguments[1:] else arguments[0]

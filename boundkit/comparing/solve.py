@@ -10,12 +10,15 @@ from ..errors import BoundkitError, HypothesisError, unknown_name
 from ..formulas.echo import echo_conditions, echo_rate
 from ..formulas.rate import Condition, Rate, RateLike, rate
 from ..formulas.reading.read import symbol_name
-from ..results import Result, Verdict
-from .algebra import exact
+from ..formulas.tree import Node, Symbol, replace_symbols, walk
+from ..formulas.written import WrittenSymbol
+from ..results import Verdict
+from .algebra import exact, tree_of
 from .clock import DEFAULT_TIME_LIMIT, Clock, OutOfTimeError
 from .closed_form import ClosedForm, plainest, provisos
 from .compare import compare
 from .comparison import Comparison
+from .doubts import ResultOnFormulas, unless_doubtful
 from .inputs import Assumed, read_conditions, reading_warnings
 from .prover import Prover
 from .sample_size import least_whole, unknown_in
@@ -23,7 +26,7 @@ from .thresholds import DoesNotFallError, NoGuessError, threshold
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
-class Solution(Result):
+class Solution(ResultOnFormulas):
     """How large a symbol must be for a rate to fall to a target.
 
     Attributes:
@@ -103,10 +106,12 @@ def solve(
         at=_values(at or {}, [whole, target], macros),
         warnings=reading_warnings([whole, target], given),
     )
+    _require_explicit(whole, target, str(unknown))
     others = {*whole.symbols, *target.symbols} - {str(unknown)}
     least = least_whole(whole, unknown, target, blank.at, clock) if at or not others else None
     try:
-        result = _in_closed_form(blank, unknown, clock)
+        with clock.enforced():
+            result = _in_closed_form(blank, unknown, clock)
     except NoGuessError:
         result = replace(blank, remedy=("Give a number for every other symbol (--set).",))
     except OutOfTimeError:
@@ -116,7 +121,18 @@ def solve(
         if least is None:
             raise
         result = blank
-    return replace(result if least is None else _with_least(result, least), seconds=clock.seconds)
+    result = result if least is None else _with_least(result, least)
+    return replace(unless_doubtful(result, [whole, target], given), seconds=clock.seconds)
+
+
+def _require_explicit(formula: Rate, target: Rate, unknown: str) -> None:
+    for node in (node for each in (formula, target) for node in walk(tree_of(each))):
+        function = node.function if isinstance(node, WrittenSymbol) else ""
+        if function and unknown in str(Rate(node)).removeprefix(function).split("_"):
+            raise BoundkitError(
+                f"{function}(...) depends on {unknown} in a way that is not known, so the "
+                f"formula cannot be solved for {unknown}. Write the function out."
+            )
 
 
 def _values(at: Mapping[str, RateLike], rates: list[Rate], macros: str | None) -> dict[str, Rate]:
@@ -173,16 +189,25 @@ def _symbolic_target(blank: Solution) -> Rate:
     return rate(next(name for name in names if name not in taken))
 
 
+def _as_written(blank: Solution) -> dict[str, Node]:
+    nodes = (node for each in (blank.below, blank.formula) for node in walk(tree_of(each)))
+    return {node.name: node for node in nodes if isinstance(node, Symbol)}
+
+
 def _confirmed(blank: Solution, form: ClosedForm, clock: Clock) -> Solution:
     logs = blank.formula.up_to_logs
-    condition = replace(form.condition, right=replace(form.size, up_to_logs=logs))
-    result = replace(blank, condition=condition, provided=form.provided, target=form.target)
-    given = [*blank.assume, *form.provided, form.condition]
+    size = Rate(replace_symbols(tree_of(form.size), _as_written(blank)), up_to_logs=logs)
+    condition = replace(form.condition, right=size)
+    # That a sample size is at least 1 goes without saying. The confirmation lists it.
+    provided = tuple(each for each in form.provided if str(each) != f"{blank.symbol} >= 1")
+    result = replace(blank, condition=condition, provided=provided, target=form.target)
+    # The doubts about the text are weighed once, for the whole answer.
+    formula, target = (replace(each, warnings=()) for each in (blank.formula, form.target))
+    stated = [replace(each, right=replace(each.right, warnings=())) for each in blank.assume]
+    given = [*stated, *form.provided, form.condition]
     doubt = f"The guess {condition} could not be confirmed."
     try:
-        check = compare(
-            blank.formula, form.target, assume=given, up_to_logs=logs, time_limit=clock.left()
-        )
+        check = compare(formula, target, assume=given, up_to_logs=logs, time_limit=clock.left())
     except HypothesisError:
         return replace(result, summary=f"{doubt} It contradicts the assumptions.")
     if check.verdict is not Verdict.PROVED:

@@ -1,8 +1,7 @@
 """Users' text in LaTeX. Maths is kept only if it can do nothing but typeset; the rest is text."""
 
 import re
-from functools import cache
-from typing import Any
+import unicodedata
 
 _GREEK = """
 alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa lambda mu nu xi pi
@@ -11,7 +10,8 @@ Sigma Upsilon Phi Psi Omega
 """
 _OPERATORS = """
 arccos arcsin arctan arg cos cosh det dim exp inf ker lg lim liminf limsup ln log max min Pr sin
-sinh sup tan tanh sum prod int bigcup bigcap bigotimes bigoplus limits nolimits bmod
+sinh sup tan tanh sum prod int bigcup bigcap bigotimes bigoplus limits nolimits bmod cot sec csc
+coth deg gcd hom iint oint bigvee bigwedge
 """
 _SYMBOLS = """
 le leq ge geq leqslant geqslant ne neq lesssim gtrsim asymp approx sim simeq equiv propto ll gg prec
@@ -20,25 +20,25 @@ leftarrow longrightarrow Rightarrow Leftarrow Longrightarrow Leftrightarrow impl
 uparrow downarrow cdot times div pm mp circ ast star otimes oplus odot wedge vee land lor neg not
 forall exists infty partial nabla ell top bot perp prime dagger emptyset varnothing angle mid
 parallel colon ldots cdots dots vdots ddots langle rangle lvert rvert lVert rVert vert Vert lfloor
-rfloor lceil rceil lbrace rbrace backslash
+rfloor lceil rceil lbrace rbrace backslash surd lessapprox gtrapprox precsim succsim cong doteq
+triangleq nleq ngeq nless ngtr subsetneq sqcup sqcap bullet sharp flat natural hbar aleph imath
+jmath ominus oslash lnot nexists gets leftrightarrow longmapsto nearrow searrow triangle square
+intercal S
 """
-_TAKING_TWO = "frac tfrac dfrac binom overset underset stackrel"
+_TAKING_TWO = "frac tfrac dfrac binom tbinom dbinom overset underset stackrel"
 _TAKING_ONE = """
 sqrt left right middle big Big bigg Bigg bigl bigr Bigl Bigr biggl biggr Biggl Biggr hat widehat bar
 overline underline tilde widetilde dot ddot vec check substack underbrace overbrace text textrm
 textbf textit mathrm mathbf mathit mathsf mathtt mathcal mathbb mathfrak boldsymbol operatorname
-mathop mathbin mathrel xrightarrow
+mathop mathbin mathrel xrightarrow breve pmod textsf texttt textsc textup textnormal pmb
 """
-_LAYOUT = "quad qquad displaystyle textstyle rm"
+_LAYOUT = "quad qquad displaystyle textstyle rm mathopen mathclose"
 _ARGUMENTS = {f"\\{name}": 1 for name in _TAKING_ONE.split()}
 _ARGUMENTS |= {f"\\{name}": 2 for name in _TAKING_TWO.split()}
 _COMMANDS = {*f"{_GREEK} {_OPERATORS} {_SYMBOLS} {_LAYOUT} {_TAKING_ONE} {_TAKING_TWO}".split()}
 _ENVIRONMENT = re.compile(
     r"\\begin\{(aligned|gathered|cases|[pb]?matrix|smallmatrix)\}(.*?)\\end\{\1\}", re.DOTALL
 )
-_GREEK_BEFORE_SIGN = re.compile(rf"\\({'|'.join(_GREEK.split())})(?= [-+=<>])")
-_FUNCTION_AT_END = re.compile(r"\\(log|ln|exp|sin|cos|tan)\s*$")
-_FACTOR_AT_START = re.compile(r"\s*([\w(]|\\(\||lVert|left|sum|int|sqrt|log|frac|math))")
 _ESCAPES = {
     **{character: f"\\{character}" for character in "{}#$%&_"},
     "\\": r"\textbackslash{}",
@@ -48,38 +48,45 @@ _ESCAPES = {
     ">": r"\textgreater{}",
     "|": r"\textbar{}",
 }
-# What pylatexenc leaves out or spells oddly.
-_PLAIN_FORMS = {
-    "|": "‖", "lVert": "‖", "rVert": "‖", "Vert": "‖", "lvert": "|", "rvert": "|", "top": "T",
-    "le": "≤", "ge": "≥", "ne": "≠", "implies": " ⇒ ", "iff": " ⇔ ", "succeq": "⪰", "preceq": "⪯",
-    "Pr": "Pr", "det": "det", "dim": "dim", "ker": "ker", "colon": ":", "star": "*", "quad": " ",
+# Signs that pylatexenc leaves out, or sets with other packages.
+_SIGNS = {
+    "√": r"\surd", "‖": r"\|", "−": "-", "×": r"\times", "·": r"\cdot", "±": r"\pm", "÷": r"\div",
+    "°": r"{}^{\circ}", "′": r"{}'", "…": r"\ldots", "→": r"\to", "←": r"\leftarrow", "µ": r"\mu",
+    "⊤": r"\top", "⪰": r"\succeq", "⪯": r"\preceq", "⟨": r"\langle", "⟩": r"\rangle", "¬": r"\neg",
+    "†": r"\dagger", "∆": r"\Delta", "ϵ": r"\epsilon", "⇒": r"\Rightarrow", "§": r"\S",
 }  # fmt: skip
+_LETTERS = {
+    "–": "--", "—": "---", "’": "'", "‘": "`", "“": "``", "”": "''", "ß": r"\ss{}", "ø": r"\o{}",
+    "Ø": r"\O{}", "ł": r"\l{}", "Ł": r"\L{}", "å": r"\aa{}", "Å": r"\AA{}", "æ": r"\ae{}",
+    "Æ": r"\AE{}", "œ": r"\oe{}", "Œ": r"\OE{}", "ı": r"\i{}",
+}  # fmt: skip
+ACCENT_MARKS = {
+    "hat": "\u0302", "tilde": "\u0303", "bar": "\u0305", "dot": "\u0307", "ddot": "\u0308",
+    "check": "\u030c", "breve": "\u0306", "vec": "\u20d7", "underline": "\u0332",
+}  # fmt: skip
+_ACCENTS = {mark: name for name, mark in ACCENT_MARKS.items()} | {"\u0304": "bar"}
+_ALPHABETS = {
+    "DOUBLE-STRUCK": "mathbb",
+    "SCRIPT": "mathcal",
+    "FRAKTUR": "mathfrak",
+    "BOLD": "mathbf",
+}
+_SCRIPTS = {"<super>": "^", "<sub>": "_"}
 
 
 def safe_maths(latex: str) -> str:
     """The maths as written, or as inert text if it is malformed or uses an unknown command."""
-    maths = _with_commands_for_symbols(" ".join(latex.strip().strip("$").split()))
-    return maths if _only_typesets(maths) else rf"\text{{{as_text(latex)}}}"
+    maths = with_commands_for_symbols(" ".join(latex.strip().strip("$").split()))
+    return maths if only_typesets(maths) else rf"\text{{{as_text(latex)}}}"
 
 
 def as_text(text: str) -> str:
     """Text that LaTeX prints as it stands."""
-    return "".join(_ESCAPES.get(c) or _encoded(c) for c in " ".join(text.split()))
+    pieces = _clusters(" ".join(text.split()))
+    return "".join(_ESCAPES.get(piece) or _in_text(piece) for piece in pieces)
 
 
-def as_unicode(latex: str) -> str:
-    """Maths made readable in a terminal."""
-    if "\\" not in latex or not _only_typesets(_with_commands_for_symbols(latex.strip("$"))):
-        return latex
-    # Braces around a long index or exponent carry meaning, and would otherwise be dropped.
-    grouped = re.sub(r"([_^])\{([^{}]*[^\w{}\\][^{}]*)\}", r"\1(\2)", latex.strip("$"))
-    grouped = re.sub(r"\^\{(\w*[A-Za-z]\w+|\w+[A-Za-z])\}", r"^(\1)", grouped)
-    grouped = _GREEK_BEFORE_SIGN.sub(r"\g<0>{}", grouped)  # or the command swallows the space
-    text = _reader().latex_to_text(grouped.replace("&", " ").replace(r"\\", "; "))
-    return " ".join(re.sub("[≤≥≲≳≍⪯⪰∈]", r" \g<0> ", text).split())
-
-
-def _only_typesets(maths: str) -> bool:
+def only_typesets(maths: str) -> bool:
     # Alignment marks are at home inside an environment, and nowhere else.
     maths = _ENVIRONMENT.sub(lambda m: "{" + re.sub(r"\\\\|(?<!\\)&", " ", m[2]) + "}", maths)
     maths = re.sub(r"\\substack\{[^{}]*\}", lambda m: m[0].replace(r"\\", " "), maths)
@@ -123,54 +130,68 @@ def _balanced(text: str) -> bool:
     return depth == 0
 
 
-def _with_commands_for_symbols(maths: str) -> str:
-    """σ becomes \\sigma, since pdflatex reads no Greek."""
+def with_commands_for_symbols(maths: str) -> str:
+    """σ² becomes \\sigma^{2}, since pdflatex reads neither."""
     return "".join(
-        c if c.isascii() else re.sub(r"^\\ensuremath\{(.*)\}$", r"\1 ", _encoded(c)) for c in maths
+        piece if piece.isascii() else f"{_in_maths(piece) or piece} " for piece in _clusters(maths)
     )
 
 
-def _encoded(character: str) -> str:
-    """The character in commands that plain LaTeX with amssymb knows, or its code point."""
-    if character.isascii():
-        return character if character.isprintable() else " "
+def _clusters(text: str) -> list[str]:
+    """Characters with their accents, and runs of superscripts or of subscripts."""
+    pieces: list[str] = []
+    for character in unicodedata.normalize("NFC", text):
+        continues = pieces and _script(character) and _script(character) == _script(pieces[-1][0])
+        if continues or (pieces and character in _ACCENTS):
+            pieces[-1] += character
+        else:
+            pieces.append(character)
+    return pieces
+
+
+def _script(character: str) -> str:
+    return _SCRIPTS.get(unicodedata.decomposition(character).partition(" ")[0], "")
+
+
+def _in_text(piece: str) -> str:
+    """In commands that plain LaTeX with amssymb knows, or else as code points."""
+    if piece.isascii():
+        return piece if piece.isprintable() else " "
+    encoded = _by_pylatexenc(piece)
+    if re.fullmatch(r"""\\(['"`^~=.]|[cvuHr](?=\{))\{?\\?[A-Za-z]\}?""", encoded):
+        return encoded
+    if piece in _LETTERS:
+        return _LETTERS[piece]
+    if maths := _in_maths(piece):
+        return rf"\ensuremath{{{maths}}}"
+    return "".join(f"[U+{ord(character):04X}]" for character in piece)
+
+
+def _in_maths(piece: str) -> str | None:
+    if piece.isascii():
+        return piece if piece.isalnum() or piece in "+-=()/" else None
+    if piece in _SIGNS:
+        return _SIGNS[piece]
+    plain, parts = unicodedata.normalize("NFKC", piece), unicodedata.normalize("NFD", piece)
+    if mark := _script(piece[0]):
+        inner = [None if _script(each) else _in_maths(each) for each in plain]
+        return f"{mark}{{{''.join(map(str, inner))}}}" if all(inner) else None
+    if len(parts) > 1 and parts[-1] in _ACCENTS:
+        base = _in_maths(parts[:-1])
+        return base and rf"\{_ACCENTS[parts[-1]]}{{{base}}}"
+    if fraction := re.fullmatch(r"([0-9]+)⁄([0-9]+)", plain):
+        return rf"\tfrac{{{fraction[1]}}}{{{fraction[2]}}}"
+    symbol = re.fullmatch(r"\\ensuremath\{(\\([A-Za-z]+))\}", _by_pylatexenc(piece))
+    if symbol and symbol[2] in _COMMANDS:
+        return symbol[1]
+    if plain == piece or len(plain) > 1 or not (letter := _in_maths(plain)):
+        return None
+    name = unicodedata.name(piece[0], "")
+    font = next((font for word, font in _ALPHABETS.items() if word in name), None)
+    return rf"\{font}{{{letter}}}" if font and plain.isascii() else letter
+
+
+def _by_pylatexenc(piece: str) -> str:
     from pylatexenc.latexencode import unicode_to_latex
 
-    encoded = unicode_to_latex(character, unknown_char_policy="keep", unknown_char_warning=False)
-    symbol = re.fullmatch(r"\\ensuremath\{\\([A-Za-z]+)\}", encoded)
-    accented = re.fullmatch(r"""\\(['"`^~=.]|[cvuH](?=\{))\{?\\?[A-Za-z]\}?""", encoded)
-    if (symbol and symbol[1] in _COMMANDS) or accented:
-        return encoded
-    plain = {"–": "--", "—": "---", "’": "'", "‘": "`", "“": "``", "”": "''", "ß": r"\ss{}"}
-    return plain.get(character, f"[U+{ord(character):04X}]")
-
-
-@cache
-def _reader() -> Any:
-    from pylatexenc import latex2text, latexwalker, macrospec
-
-    def fraction(node: Any, l2tobj: Any) -> str:
-        sides = [l2tobj.nodelist_to_text([side]).strip() for side in node.nodeargd.argnlist]
-        text = "/".join(side if re.fullmatch(r"[\w^.]+", side) else f"({side})" for side in sides)
-        # On one line, log a/b and 1/n x would say something else.
-        source = node.parsing_state.s
-        before, after = source[: node.pos], source[node.pos + node.len :]
-        crowded = _FUNCTION_AT_END.search(before) or _FACTOR_AT_START.match(after)
-        return f"({text})" if crowded else text
-
-    fractions = ("frac", "tfrac", "dfrac")
-    parsing = latexwalker.get_default_latex_context_db()
-    parsing.add_context_category(
-        "maths", prepend=True, macros=[macrospec.std_macro(name, "{{") for name in fractions]
-    )
-    forms = {**_PLAIN_FORMS, **dict.fromkeys(fractions, fraction)}
-    printing = latex2text.get_default_latex_context_db()
-    printing.add_context_category(
-        "maths", prepend=True, macros=[latex2text.MacroTextSpec(*item) for item in forms.items()]
-    )
-
-    class Reader(latex2text.LatexNodes2Text):
-        def latex_to_text(self, latex: str, **flags: Any) -> str:
-            return super().latex_to_text(latex, latex_context=parsing, **flags)
-
-    return Reader(printing, strict_latex_spaces="based-on-source")
+    return unicode_to_latex(piece, unknown_char_policy="keep", unknown_char_warning=False)

@@ -8,19 +8,31 @@ from .rate import Condition, Rate, is_sympy, rate
 from .reading.read import read_relations
 
 
-def conditions(relation: Any, *, macros: str | None = None) -> tuple[Condition, ...]:
-    """Read a chain such as `1 <= k <= d`, or a list such as `n >= d, d >= 2`, link by link."""
+def conditions(
+    relation: Any, *, macros: str | None = None, limits: bool = False
+) -> tuple[Condition, ...]:
+    """Read a chain such as `1 <= k <= d`, or a list such as `n >= d, d >= 2`, link by link.
+
+    Args:
+        relation: text, a SymPy relation, a condition, or a rate that was read from a relation.
+        macros: the text of a LaTeX preamble.
+        limits: whether `n -> infinity` is allowed, which no single point can meet.
+    """
     if isinstance(relation, Condition):
         return (relation,)
     if isinstance(relation, str):
+        links = read_relations(relation, macros)
+        if not limits and any(link.limit for link, _ in links):
+            raise FormulaError(f"'{relation}' is a limit. Here a condition is such as 'n >= 100'.")
         return tuple(
             Condition(
                 Rate(link.left),
                 link.sign,
                 Rate(side.tree, (), side.up_to_logs, link.direction, side.warnings),
                 link.hidden_constant,
+                link.limit,
             )
-            for link, side in read_relations(relation, macros)
+            for link, side in links
         )
     if is_sympy(relation) and type(relation).__name__ == "And":
         return tuple(link for part in relation.args for link in conditions(part))

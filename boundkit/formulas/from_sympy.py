@@ -25,6 +25,7 @@ from .tree import (
 )
 
 _NAMES = {function.in_sympy: name for name, function in FUNCTIONS.items() if name != "ln"}
+_NAMES["gamma"] = "gamma"
 _FLOAT_BITS = 1023
 
 

@@ -68,6 +68,8 @@ FUNCTIONS = {
 }
 
 OPERATIONS = FUNCTIONS | {
+    # Not among the names above, since gamma and Gamma also name variables.
+    "gamma": Operation(_special("gamma"), "gamma"),
     "add": Operation(_folded(np.add)),
     "neg": Operation(np.negative),
     "mul": Operation(_folded(np.multiply)),

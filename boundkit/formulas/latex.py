@@ -2,8 +2,9 @@
 
 import re
 
-from .names import could_be_function, script, symbol_latex
+from .names import OPERATORS, could_be_function, script, symbol_latex
 from .tree import Apply, Constant, Node, Number, Symbol, is_a, operands, walk
+from .written import WrittenSymbol
 
 _LOGARITHMS = ("log", "ln")
 _FENCES = {"abs": ("|", "|"), "floor": (r"\lfloor ", r"\rfloor"), "ceil": (r"\lceil ", r"\rceil")}
@@ -14,6 +15,8 @@ def latex(node: Node, *, followed: bool = False) -> str:
     match node:
         case Number(text):
             return _number(text)
+        case WrittenSymbol(latex=written) if written:
+            return written
         case Constant(name) | Symbol(name):
             return symbol_latex(name)
         case Apply("add", (first, *others)):
@@ -71,14 +74,23 @@ def _joint(left: Node, right: Node, before: str, after: str) -> str:
     head, base = operands(left, "pow")[0], operands(right, "pow")[0]
     is_applied = after.startswith(("(", r"\left(")) and (
         (isinstance(head, Symbol) and could_be_function(head.name))
-        or (isinstance(base, Symbol) and "^" not in symbol_latex(base.name))
+        or (isinstance(head, WrittenSymbol) and bool(head.look))
+        or (isinstance(base, Symbol) and "^" not in latex(base))
     )
     is_mixed_number = isinstance(left, Number) and re.match(r"\\frac\{\d", after)
     is_word = re.fullmatch(r"\\mathrm\{[^{}]*\}", before)
     if is_applied or is_mixed_number or is_word or after[0] in "0123456789.":
         return r" \cdot "
-    is_upright = any(text.startswith((r"\mathrm", r"\operatorname")) for text in (before, after))
+    is_upright = _is_operator(left) or any(
+        text.startswith((r"\mathrm", r"\operatorname")) for text in (before, after)
+    )
     return r" \, " if is_upright else " "
+
+
+def _is_operator(node: Node) -> bool:
+    """Whether the symbol is such as tr Σ, whose argument would take a power or a factor in."""
+    operator, _, argument = node.name.partition("_") if isinstance(node, Symbol) else ("", "", "")
+    return operator in OPERATORS and bool(argument) and not latex(node).startswith(r"\|")
 
 
 def _is_logarithm(node: Node) -> bool:
@@ -100,7 +112,7 @@ def _power(base: Node, exponent: Node, followed: bool) -> str:
     if isinstance(base, Apply):
         closed = is_a(base, *_FENCES, "binomial")
     else:
-        is_crowded = "^" in text.rpartition(r"\|")[2] or text.startswith(r"\operatorname")
+        is_crowded = "^" in text.rpartition(r"\|")[2] or _is_operator(base)
         # On a letter, these would look like a label: the first iterate, the optimal value.
         is_label = isinstance(base, Symbol) and (above == "^0" or above.startswith(r"^{\mathrm"))
         closed = not (is_crowded or is_label)
@@ -119,8 +131,8 @@ def _is_bare(argument: Node) -> bool:
     match argument:
         case Apply("log" | "ln" | "abs", (inner,)):
             return _is_bare(inner)
-        case Symbol(name):
-            return not symbol_latex(name).startswith(r"\operatorname")
+        case Symbol():
+            return not _is_operator(argument)
         case Number(text):
             return text.isdigit()
     return False
@@ -159,5 +171,5 @@ def _function(name: str, arguments: tuple[Node, ...]) -> str:
             return (text if re.fullmatch(r"\\?\w+", text) else fenced(text)) + "!"
         case "min" | "max":
             return rf"\{name}" + fenced(", ".join(map(latex, arguments)), r"\{", r"\}")
-    head = r"\operatorname{erf}" if name == "erf" else rf"\{name}"
+    head = {"erf": r"\operatorname{erf}", "gamma": r"\Gamma"}.get(name, rf"\{name}")
     return head + fenced(_inline(first))

@@ -21,7 +21,7 @@ SUBSCRIPT_COMMANDS = frozenset({"min", "max", "inf", "sup", "infty", "perp"})
 OPERATORS = frozenset({"tr", "det", "rank", "dim", "diam", "vol", "Var"})
 # Letters that name a function about as often as a factor.
 FUNCTION_LETTERS = frozenset(
-    {"f", "g", "h", "F", "Gamma", "Phi", "phi", "Psi", "psi", "zeta", "omega"}
+    {"f", "g", "h", "F", "Gamma", "Phi", "phi", "Psi", "psi", "zeta", "omega", "ell"}
 )
 _SPECTRAL = re.compile(r"((?:lambda|sigma)_(?:min|max))_([A-Z].*)")
 

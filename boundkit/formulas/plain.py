@@ -20,6 +20,8 @@ def plain(node: Node) -> str:
             return f"{_bracketed(base, *_ARITHMETIC)}^{_bracketed(exponent, *_ARITHMETIC)}"
         case Apply("log", (argument, Number("2" | "10" as base))):
             return f"log_{base}({plain(argument)})"
+        case Apply("gamma", (argument,)):
+            return f"Gamma({plain(argument)})"
         case Apply(name, arguments):
             return f"{name}({', '.join(map(plain, arguments))})"
 

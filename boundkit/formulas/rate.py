@@ -91,11 +91,7 @@ class Rate:
 
     def latex(self) -> str:
         """LaTeX for math mode, in the author's order. It needs only amsmath and amssymb."""
-        if not self.up_to_logs:
-            return latex(self._tree)
-        order = _ORDERS[self.direction]
-        letter = order if order == "O" else "\\" + order
-        return rf"\tilde{{{letter}}}{fenced(latex(self._tree))}"
+        return latex_of_order(self) if self.up_to_logs else latex(self._tree)
 
     def expanded(self) -> "Rate":
         """The same rate with its named sub-rates written out."""
@@ -191,12 +187,16 @@ class Rate:
 
 @dataclass(frozen=True, repr=False)
 class Condition:
-    """A relation between two rates. `hidden_constant` says that ≲, ≳ or ≍ was written."""
+    """A relation between two rates. `hidden_constant` says that ≲, ≳ or ≍ was written.
+
+    With `limit`, the left side tends to the right one, or to infinity if the sign is `>=`.
+    """
 
     left: Rate
     sign: Sign
     right: Rate
     hidden_constant: bool = False
+    limit: bool = False
 
     @property
     def symbols(self) -> tuple[str, ...]:
@@ -213,6 +213,8 @@ class Condition:
             values: a number or an array for each symbol of either side.
         """
         left, right = self.left(**values), self.right(**values)
+        if self.limit:  # which excludes no point
+            return np.isfinite(left) if np.ndim(left) else bool(np.isfinite(left))
         if self.sign in ("<", ">"):
             verdict = (operator.lt if self.sign == "<" else operator.gt)(left, right)
         else:
@@ -221,10 +223,15 @@ class Condition:
         return verdict if np.ndim(verdict) else bool(verdict)
 
     def latex(self) -> str:
+        if self.limit:
+            target = r"\infty" if self.sign == ">=" else self.right.latex()
+            return rf"{self.left.latex()} \to {target}"
         sign = (_HIDDEN_LATEX if self.hidden_constant else _LATEX)[self.sign]
         return f"{self.left.latex()} {sign} {self.right.latex()}"
 
     def __str__(self) -> str:
+        if self.limit:
+            return f"{self.left} -> {'infinity' if self.sign == '>=' else self.right}"
         sign = _HIDDEN_PLAIN[self.sign] if self.hidden_constant else self.sign
         return f"{self.left} {sign} {self.right}"
 
@@ -259,6 +266,13 @@ def rate(
         named = {name: part._tree for name, part in given.items()}
         whole = _assembled(whole, named, used)
     return whole
+
+
+def latex_of_order(formula: Rate) -> str:
+    """The rate inside its O, Ω or Θ."""
+    order = _ORDERS[formula.direction]
+    letter = order if order == "O" else "\\" + order
+    return (rf"\tilde{{{letter}}}" if formula.up_to_logs else letter) + fenced(latex(formula._tree))
 
 
 def _read(formula: Any, macros: str | None) -> Rate:

@@ -17,6 +17,7 @@ class Link:
     sign: Sign
     hidden_constant: bool
     warnings: tuple[str, ...] = ()  # about the left side alone
+    limit: bool = False  # the left side tends to the right, or to infinity if the sign is >=
 
     @property
     def direction(self) -> Direction | None:

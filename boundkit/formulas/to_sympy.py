@@ -6,7 +6,7 @@ from typing import Any
 import sympy
 
 from ..errors import FormulaError
-from .functions import FUNCTIONS
+from .functions import OPERATIONS
 from .tree import Apply, Constant, Node, Number, Symbol
 
 _MAX_BITS = 100_000
@@ -53,9 +53,11 @@ def _applied(operation: str, values: list[Any]) -> Any:
             return _power(values[0], 1 / values[1])
         case "exp":
             return _power(sympy.E, values[0])
-        case "factorial" | "binomial" if values[-1].is_number and abs(values[-1]) > _MAX_FACTORIAL:
+        case "factorial" | "binomial" | "gamma" if (
+            values[-1].is_number and abs(values[-1]) > _MAX_FACTORIAL
+        ):
             raise FormulaError(f"A {operation} in the formula is too large to work out exactly.")
-    function = getattr(sympy, FUNCTIONS[operation].in_sympy)
+    function = getattr(sympy, OPERATIONS[operation].in_sympy)
     if operation in ("min", "max") and _branch_count(values) > _MAX_COMPARED:
         return function(*values, evaluate=False)
     return function(*values)

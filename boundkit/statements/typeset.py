@@ -3,7 +3,8 @@
 import re
 
 from ..display.blocks import Block, Formula
-from ..display.tex import as_text, as_unicode, safe_maths
+from ..display.plain_maths import as_unicode
+from ..display.tex import as_text, safe_maths
 from ..formulas.rate import Rate, rate
 from .declaration import Declaration
 from .statement import Statement

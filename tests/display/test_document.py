@@ -1,10 +1,12 @@
+import re
 import shutil
 import subprocess
 
 import pytest
 
 from boundkit.claims.collection import bundled_claims
-from boundkit.display.tex import as_unicode, safe_maths
+from boundkit.display.plain_maths import as_unicode
+from boundkit.display.tex import _COMMANDS, as_text, safe_maths
 
 HOSTILE = [
     r"\input{secret}",
@@ -80,8 +82,31 @@ def test_users_text_stays_text_in_the_document(cli, compiled, tmp_path):
         (r"\sum_{t=1}^T e^{-x}", "∑_(t=1)^T e^(-x)"),
         (r"\log \frac{a}{b} \le \frac{1}{n} \|x\|", "log(a/b) ≤ (1/n)‖x‖"),
         (r"\hat\theta - p^{kn} x^{10}", "θ̂ - p^(kn) x^10"),
+        (
+            r"\log\binom{n}{k} \le \sqrt[3]{n} \lor \overline{X}",
+            "log binom(n, k) ≤ root(n, 3) ∨ X\u0305",
+        ),
+        (r"e^{\frac{a}{b}} x_{i}y \overline{a+b}", "e^(a/b) x_i y overline(a+b)"),
+        (r"\underbrace{a}_{b} \not\le c", r"\underbrace{a}_{b} \not\le c"),
         ("excess risk", "excess risk"),
     ],
 )
 def test_maths_is_readable_in_a_terminal(latex, text):
     assert as_unicode(latex) == text
+
+
+def test_no_command_is_dropped_in_a_terminal():
+    layout = (
+        r"left|right|middle|[bB]igg?[lr]?|(no)?limits|.*style|rm|math.*|text.*|operatorname|q?quad"
+    )
+    for name in (name for name in _COMMANDS if not re.fullmatch(layout, name)):
+        assert as_unicode(rf"\{name}{{a}}{{b}}").replace(" ", "") != "ab", name
+
+
+def test_mathematical_unicode_is_typeset(compiled):
+    text = "σ² x₁₂ n⁻¹ θ̂ ℝᵈ √n ≤ ½ ‖w‖ × 𝒪(ℓ) ∞ ≲ ∑ → Erdős Łoś"
+    assert as_text("σ²") == r"\ensuremath{\sigma}\ensuremath{^{2}}"
+    body = as_text(text) + f"${safe_maths(text[:-10])}$"
+    assert "U+" not in body and r"\text{" not in body
+    preamble = r"\documentclass{article}\usepackage{amsmath,amssymb}"
+    assert "rates.pdf" in compiled(rf"{preamble}\begin{{document}}{body}\end{{document}}")

@@ -85,3 +85,26 @@ def test_pdflatex_compiles_the_output(tmp_path):
     command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "page.tex"]
     run = subprocess.run(command, cwd=tmp_path, capture_output=True, timeout=120)
     assert run.returncode == 0, run.stdout[-600:]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"\|\nabla f(w)\|_*^2",
+        r"\|\mathbf{A}^\top (x - y)\|_{\mathrm{op}}",
+        r"\operatorname{tr}(\Sigma^{-1} \hat{\Sigma}_n)",
+        r"\lambda_{\min}(X^\top X)",
+        r"\varepsilon \mathcal{N} \lambda^{+}",
+    ],
+)
+def test_a_named_quantity_prints_as_its_author_wrote_it(text):
+    assert bk.rate(text).latex() == text
+
+
+def test_a_written_name_cannot_bring_in_a_command():
+    assert r"\input" not in bk.rate(r"\|\input{x}\|").latex()
+
+
+@pytest.mark.parametrize("text", [r"O(n)", r"\mathbb{E}[X] \le n"])
+def test_the_command_drops_neither_an_order_nor_a_left_side(cli, text):
+    assert cli("latex", text).stdout.strip() == text

@@ -46,6 +46,8 @@ CLEAR = {
     r"\binom{n}{k} + {n \choose 2} + k!": comb(41, 3) + comb(41, 2) + factorial(3),
     r"\underbrace{\frac{d}{n}}_{\text{variance}} + a": d / n + a,
     r"$\frac{d}{n}$.": d / n,
+    r"\mathcal{O}\mathopen{}\left(n\right)": n,
+    r"\Gamma(d/2) + \Gamma^2(k)": math.gamma(d / 2) + 4,
     "\\begin{align*}\\label{eq:x}\n R &\\le \\Big( a \\nonumber \\\\[2pt]\n"
     "&\\quad + b \\Big) d, \\tag{3}\\end{align*}": (a + b) * d,
 }
@@ -88,7 +90,11 @@ def test_real_formulas(cases, notation):
         (r"\lambda_max", "lambda_max"),
         (r"R^{\mathrm{opt}}", "R_opt"),
         (r"\sqrt{log(n)}", "sqrt(log(n))"),
-        (r"\Gamma(d/2)", "Gamma*(d/2)"),
+        (r"\Phi(d/2)", "Phi*(d/2)"),
+        (r"\mathcal{T}(x/2)", "T*(x/2)"),
+        (r"\mathbf{E}_K(x + 1)", "E_K*(x + 1)"),
+        ("T(n/2)", "T*(n/2)"),
+        ("d/\nu", "d/u"),
         (r"\mathcal{N} + N", "N + N"),
         (r"\sqrt{n} % + d", "sqrt(n)"),
     ],
@@ -119,6 +125,10 @@ def test_a_doubt_shows_both_readings():
         (r"\|w^*\|_2 \|x_0 - x^\star\|", "w_star_norm x_0_minus_x_star_norm"),
         (r"\lambda_{\min}^{-1}(\Sigma) \lambda_{\max}(d + 1)", "lambda_min_Sigma lambda_max d"),
         (r"\hat\sigma_n \bar{x} n' k (w^*_t)^2 w_t^*", "sigma_hat_n x_bar n_prime k w_star_t"),
+        (
+            r"w^{*2} \lambda^{+} d^- / x^{\prime 2} + d^+",
+            "w_star lambda_plus d_minus x_prime d_plus",
+        ),
         (r"r_T^{(1)} + r_T^{(2)}", "r_T1 r_T2"),
         (r"\text{VC-dim} / \text{tamaño} \, \Omega \Theta^2", "VC_dim tamaño Omega Theta"),
         ("‖w*‖² δ₀ σ̂ tr Σ", "w_star_norm delta_0 sigma_hat tr_Sigma"),

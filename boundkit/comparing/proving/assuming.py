@@ -10,7 +10,7 @@ import sympy
 from ..algebra import antilogarithm, by_sign
 from ..domain import Assumption
 from .certificate import Inequality
-from .forms import at_most
+from .forms import at_most, below, either, order_of
 from .translate import Difference, Translator, UnknownSignError, UnsupportedError
 
 
@@ -70,6 +70,9 @@ def _state(assumption: Assumption, translate: Translator) -> None:
         return
     elif small.sign > big.sign:
         knowledge.state(assumption.text)  # one of no options: this case is empty
+    elif assumption.limit:
+        tends_to_zero = below(order_of(small.size), order_of(big.size))
+        knowledge.orders.append(either(assumption.text, tends_to_zero))
     else:
         state = knowledge.state_order if assumption.hidden else knowledge.assume
         state(assumption.text, Inequality((big.size - small.size) * big.sign, assumption.strict))

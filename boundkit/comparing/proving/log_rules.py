@@ -30,18 +30,23 @@ from .translate import Translator, UnknownSignError, UnsupportedError
 
 # Each rule below is true for every value of this. A larger one only makes the rule stronger.
 ANY_POWER = 10**6
+_COARSE = 100  # exponents with denominators up to this differ by far more than 1/ANY_POWER
 SLOWER = "a logarithm is below every power"
 MONOTONE = "log u ≲ 1 + log v when u is below a power of v"
 UNBOUNDED = "the logarithm of an unbounded quantity is unbounded"
 
 
-def growth_facts(logarithms: Sequence[Logarithm]) -> Iterator[Clause]:
+def growth_facts(logarithms: Sequence[Logarithm], expressions: Sequence[Any]) -> Iterator[Clause]:
+    # n^0.6666667 beats n^(2/3) by so small a power that the rules must be stronger for it.
+    denominators = [number.q for expr in expressions for number in expr.atoms(sympy.Rational)]
+    finest = max(denominators, default=1)
+    power = ANY_POWER * (finest if finest > _COARSE else 1)
     orders = [(order_of(each.argument), order_of(each.value)) for each in logarithms]
     for x, y in orders:
-        yield either(SLOWER, at_most(y * ANY_POWER, x))
+        yield either(SLOWER, at_most(y * power, x))
         yield either(UNBOUNDED, below(ONE, y), at_most(x, ONE))
     for (x, y), (other_x, other_y) in itertools.permutations(orders, 2):
-        yield either(MONOTONE, at_most(y, other_y), at_most(y, ONE), below(other_x * ANY_POWER, x))
+        yield either(MONOTONE, at_most(y, other_y), at_most(y, ONE), below(other_x * power, x))
 
 
 def describe_near_one(translate: Translator) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import sympy
 
@@ -59,7 +60,8 @@ class SignCase:
             bound_difference(difference, assumptions, self.translate)
         if any(each.exponential for each in knowledge.logarithms):
             add_logarithms_of_products(self.translate)
-        return [*self._denial(), *reversed(knowledge.orders), *growth_facts(knowledge.logarithms)]
+        growth = growth_facts(knowledge.logarithms, self.question.expressions)
+        return [*self._denial(), *reversed(knowledge.orders), *growth]
 
     def _denial(self) -> Iterator[Clause]:
         logs = Form.of(LOGS) if self.question.up_to_logs else ONE
@@ -87,6 +89,7 @@ class Undefined:
     """A part where the assumptions may hold, but a side has no real value."""
 
     signs: tuple[Assumption, ...]
+    only: str | None = None  # "left" or "right", if the other side has a value
 
 
 def written_logarithms(question: Question) -> list[sympy.log]:
@@ -99,13 +102,18 @@ def sign_cases(
     question: Question, clock: Clock, signs: tuple[Assumption, ...] = ()
 ) -> Iterator[SignCase | Untranslated | Undefined]:
     """Parts that cover the domain, positive signs first. Parts shown to be empty are left out."""
-    translate = Translator(Knowledge(clock))
+    translate = Translator(Knowledge(clock), question.expressions)
     try:
         if not _assume(question, signs, translate):
             return
-        yield SignCase(question, signs, translate, *map(translate, (question.left, question.right)))
-    except UndefinedError:
-        yield Undefined(signs)
+        left = _side(question.left, question.needs[0], translate)
+        right = _side(question.right, question.needs[1], translate)
+        if left is not None and right is not None:
+            yield SignCase(question, signs, translate, left, right)
+        else:
+            yield Undefined(
+                signs, "left" if right is not None else "right" if left is not None else None
+            )
     except UnsupportedError as error:
         yield Untranslated(signs, f"nothing is known about {text(error.args[0])}")
     except UnknownSignError as error:
@@ -117,6 +125,16 @@ def sign_cases(
             return
         for sign in (less, at_least) if first.is_number else (at_least, less):
             yield from sign_cases(question, clock, (*signs, sign))
+
+
+def _side(expr: Any, needs: tuple[Any, ...], translate: Translator) -> Signed | None:
+    """None if the side has no real value in this case."""
+    try:
+        for term in needs:
+            translate(term)
+        return translate(expr)
+    except UndefinedError:
+        return None
 
 
 def _assume(question: Question, signs: tuple[Assumption, ...], translate: Translator) -> bool:

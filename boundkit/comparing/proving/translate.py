@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 import sympy
 
-from ..algebra import antilogarithm
+from ..algebra import GAMMAS, antilogarithm, with_prime_logarithms
+from . import stirling
 from .forms import ONE, E, Form, at_most, below, monomial
 from .knowledge import Knowledge
 from .relations import Logarithm
@@ -38,8 +39,9 @@ class Difference(NamedTuple):
 
 
 class Translator:
-    def __init__(self, knowledge: Knowledge) -> None:
+    def __init__(self, knowledge: Knowledge, expressions: Sequence[Any] = ()) -> None:
         self.knowledge = knowledge
+        self._expressions = expressions  # of the question
         self.differences: list[Difference] = []
         self.excesses: dict[Form, Form] = {}  # u - 1, for some u that are at least 1
         self._logs: dict[Form, Form] = {}
@@ -51,6 +53,9 @@ class Translator:
             self.knowledge.clock.check()
             self._done[expr] = self._translate(expr)
         return self._done[expr]
+
+    def mentions(self, *parts: Any) -> bool:
+        return any(expr.has(*parts) for expr in self._expressions)
 
     def excess(self, ratio: Form) -> Form:
         """u - 1, for a monomial u that is at least 1."""
@@ -101,6 +106,8 @@ class Translator:
             return Signed(abs(inner.sign), inner.size)
         if isinstance(expr, sympy.ceiling | sympy.floor) and self(expr.args[0]).sign > 0:
             return self._rounded(expr)
+        if isinstance(expr, GAMMAS) and (size := stirling.size_of(expr, self)) is not None:
+            return Signed(1, size)
         if expr.is_positive:
             return Signed(1, Form.of(expr))
         raise UnsupportedError(expr)
@@ -163,6 +170,8 @@ class Translator:
         raise UnknownSignError(*(monomial(first - second).as_numer_denom()))
 
     def _signed_logarithm(self, expr: Any) -> Signed:
+        if isinstance(expr, GAMMAS) and (size := stirling.size_of_logarithm(expr, self)):
+            return Signed(1, size)
         argument = self(expr)
         if argument.sign <= 0:
             raise UndefinedError
@@ -172,7 +181,9 @@ class Translator:
     def _exponential(self, exponent: Any) -> Signed:
         """exp(2a - b) is exp(a)^2/exp(b), so that equal factors cancel however they are written."""
         size = ONE
-        for term in sympy.Add.make_args(sympy.expand_mul(exponent)):
+        if self.mentions(*GAMMAS):  # (2n)^n is 2^n n^n, to match the n^n of Stirling's bounds
+            exponent = exponent.replace(sympy.log, _without_constant_factor)
+        for term in sympy.Add.make_args(sympy.expand_mul(with_prime_logarithms(exponent))):
             multiple, rest = term.as_coeff_Mul()
             size += self._simple_exponential(rest) * Fraction(str(multiple))
         return Signed(1, size)
@@ -182,6 +193,15 @@ class Translator:
             return E if exponent == 1 else self.knowledge.constant(sympy.exp(exponent))
         if isinstance(exponent, sympy.log):
             return self(exponent.args[0]).size
+        constant, rest = exponent.as_independent(*exponent.free_symbols, as_Add=False)
+        if isinstance(rest, sympy.floor | sympy.ceiling):
+            rounded = Form.of(sympy.exp(exponent, evaluate=False))
+            exact = self._exponential(constant * rest.args[0]).size
+            for pair in ((rounded, exact), (exact, rounded)):
+                self.knowledge.state_order(
+                    "rounding moves an exponent by at most 1", at_most(*pair)
+                )
+            return rounded
         sign, value = self(exponent)
         atom = sympy.exp(sign * exponent, evaluate=False)
         if sign and all(known.expr != atom for known in self.knowledge.logarithms):
@@ -224,3 +244,8 @@ class Translator:
         else:
             self.knowledge.vanishing.add(expr)
         return Signed(1, rounded)
+
+
+def _without_constant_factor(argument: Any) -> Any:
+    constant, rest = argument.as_independent(*argument.free_symbols, as_Add=False)
+    return sympy.log(constant) + sympy.log(rest) if constant.is_positive else sympy.log(argument)

@@ -20,7 +20,7 @@ from ..proving.search import Open
 from ..proving.sign_cases import SignCase, sign_cases
 from .constants import CurveFamily, fit
 from .leading import Along, T
-from .requirements import Requirement, diverges, inside, positive
+from .requirements import Requirement, diverges, inside, positive, tends_to_zero
 from .shapes import families
 
 _GUESSES = 400
@@ -79,6 +79,7 @@ class Refuter:
             inside(assumption, any_constant=point.any_constant)
             for assumption in question.domain.assumptions
         ]
+        self._inside += [tends_to_zero(each) for each in question.domain.assumptions if each.limit]
 
     def from_prover(self, sign_case: SignCase) -> dict[Any, Any] | None:
         """A curve through the case that the prover could not close."""
@@ -127,7 +128,7 @@ class Refuter:
         return any(
             along(each.small).outgrows(along(each.big)) == 0
             for each in self._question.domain.assumptions
-            if each.hidden and not each.two_sided
+            if each.hidden and not (each.two_sided or each.limit)
         )
 
 

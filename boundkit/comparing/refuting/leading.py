@@ -12,8 +12,11 @@ from typing import Any
 
 import sympy
 
+from ..algebra import GAMMAS, with_prime_logarithms
+
 T = sympy.Dummy("t", positive=True)
 _LARGEST_POWER = 10**4  # beyond it, exact coefficients take too long
+_LARGEST_SERIES = 60  # operations in an expression that is expanded in a series
 
 
 class UnresolvedError(Exception):
@@ -56,7 +59,7 @@ class Leading:
     def __pow__(self, power: Any) -> Leading:
         if (self.sign == 0 and power < 0) or (self.sign < 0 and not sympy.S(power).is_Integer):
             raise UnresolvedError
-        if abs(power) > _LARGEST_POWER and self.coefficient != 1:
+        if _is_unwieldy(sympy.S(power)) and self.coefficient != 1:
             raise UnresolvedError
         return Leading(self.coefficient**power, {s: m * power for s, m in self.growth.items()})
 
@@ -116,10 +119,32 @@ class Along:
         if isinstance(expr, sympy.ceiling | sympy.floor) and self(expr.args[0]).trend:
             inner = self(expr.args[0])
             return inner if inner.trend > 0 else Leading(expr.func(sympy.Rational(inner.sign, 2)))
+        if isinstance(expr, GAMMAS):
+            return self._gammas(expr)
         value = self._explicit(expr)
-        if not value.is_number:
+        if value.is_number:
+            return self(value)
+        near_zero = all(self(argument).trend < 0 for argument in expr.args)
+        if not near_zero or (found := _by_series(value)) is None:
             raise UnresolvedError
-        return self(value)
+        return found
+
+    def _gammas(self, expr: Any) -> Leading:
+        if isinstance(expr, sympy.binomial):
+            n, k = expr.args
+            return self._gamma(n + 1) * (self._gamma(k + 1) * self._gamma(n - k + 1)) ** -1
+        return self._gamma(expr.args[0] + int(isinstance(expr, sympy.factorial)))
+
+    def _gamma(self, argument: Any) -> Leading:
+        """By Stirling's formula: Γ(x + c) ~ √(2π) x^(x + c - 1/2) e^-x."""
+        inner = self(argument)
+        if inner.sign <= 0 or (inner.trend == 0 and inner.coefficient > _LARGEST_POWER):
+            raise UnresolvedError
+        if inner.trend <= 0:
+            return inner**-1 if inner.trend else Leading(sympy.gamma(inner.coefficient))
+        shift, x = sympy.expand_mul(self._explicit(argument)).as_independent(T, as_Add=True)
+        exponent = (x + shift - sympy.S.Half) * sympy.log(x) - x
+        return Leading(sympy.sqrt(2 * sympy.pi)) * Along({})._exponential(_expanded(exponent))
 
     def _logarithm(self, argument: Any) -> Leading:
         inner = self(argument)
@@ -134,6 +159,7 @@ class Along:
     def _exponential(self, exponent: Any) -> Leading:
         """Every unbounded term of the exponent counts, so peel them off one by one."""
         growth: dict[Any, Any] = {}
+        exponent = with_prime_logarithms(exponent)
         term, rest = self(exponent), None
         while term.trend > 0:
             if len(growth) > 8 or term.shape in growth:
@@ -148,6 +174,7 @@ class Along:
         top, bottom = self._explicit(expr).as_numer_denom()
         terms = sympy.Add.make_args(_expanded(top))
         found = _sum([_of_parameter(term) for term in terms])
+        found = found or _by_series(top)
         if found is None:
             raise UnresolvedError
         return found * _of_parameter(bottom) ** -1
@@ -162,7 +189,10 @@ class Along:
         if expr.is_number or not expr.args:
             return self._curve.get(expr, expr)
         arguments = [self._explicit(argument) for argument in expr.args]
-        if expr.is_Pow and arguments[1].is_number and abs(arguments[1]) > _LARGEST_POWER:
+        is_bare = arguments[0] == T
+        if expr.is_Pow and arguments[1].is_number and _is_unwieldy(arguments[1]) and not is_bare:
+            raise UnresolvedError
+        if isinstance(expr, GAMMAS) and any(a.is_number and a > _LARGEST_POWER for a in arguments):
             raise UnresolvedError
         return expr.func(*arguments)
 
@@ -193,6 +223,31 @@ def _sum(terms: Sequence[Leading]) -> Leading | None:
     return None if total == 0 else Leading(total, top.growth)
 
 
+@lru_cache(maxsize=4096)
+def _by_series(expr: Any) -> Leading | None:
+    """The first term that does not cancel, as in √(T + 1) - √T. Its value far out confirms it."""
+    unsmooth = (sympy.floor, sympy.ceiling, sympy.Abs, *GAMMAS)
+    if not expr.has(T) or expr.has(*unsmooth) or sympy.count_ops(expr) > _LARGEST_SERIES:
+        return None
+    if any(_of_parameter(power.args[0]).trend > 0 for power in expr.atoms(sympy.exp)):
+        return None
+    small = sympy.Dummy(positive=True)
+    try:
+        coefficient, power = expr.xreplace({T: 1 / small}).leadterm(small)
+        term = sympy.expand_log((coefficient * small**power).xreplace({small: 1 / T}))
+        ratio = (expr / term).evalf(10, subs={T: sympy.Integer(10) ** 60}, maxn=2000, strict=True)
+    except (ArithmeticError, NotImplementedError, ValueError, TypeError, sympy.PoleError):
+        return None
+    if not (ratio.is_Float and abs(ratio - 1) < 1e-3):
+        return None
+    return _sum([_of_parameter(part) for part in sympy.Add.make_args(sympy.expand_mul(term))])
+
+
+def _is_unwieldy(power: Any) -> bool:
+    """Exact roots of a high order are as costly as high powers."""
+    return abs(power) > _LARGEST_POWER or (power.is_Rational and power.q > _LARGEST_POWER)
+
+
 def _expanded(expr: Any) -> Any:
     if any(
         power.base.is_Add and abs(power.exp.as_coeff_Mul()[0]) > 8
@@ -200,7 +255,8 @@ def _expanded(expr: Any) -> Any:
     ):
         return expr
     # Forcing is safe: a negative factor under a logarithm is then refused as undefined.
-    return sympy.expand(sympy.expand_log(expr, force=True), power_base=False)
+    split = with_prime_logarithms(sympy.expand_log(expr, force=True))
+    return sympy.expand(split, power_base=False)
 
 
 def _depth(expr: Any) -> int | None:

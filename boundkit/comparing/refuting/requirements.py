@@ -54,6 +54,16 @@ def inside(assumption: Assumption, *, any_constant: bool = False) -> Requirement
     return Requirement(tuple(symbols_of(assumption.small, assumption.big)), test)
 
 
+def tends_to_zero(limit: Assumption) -> Requirement:
+    """The curve follows a limit such as n → ∞."""
+
+    def test(along: Along) -> Miss | None:
+        small, big = along(limit.small), along(limit.big)
+        return None if small.sign == 0 or small.outgrows(big) < 0 else Miss(hopeless=True)
+
+    return Requirement(tuple(symbols_of(limit.small, limit.big)), test)
+
+
 def diverges(question: Question, *, by_sign: bool) -> Requirement:
     """left/right tends to infinity; or, if `by_sign`, left is positive and right is not."""
     rigid = not has_exponential(question.left / question.right)

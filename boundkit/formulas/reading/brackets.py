@@ -57,6 +57,8 @@ def _closes(text: str, stack: list[_Open]) -> bool:
     if not inside:
         return False
     last = inside[-1].text
+    if last in ("+", "-") and inside[-2:][0].text in ("^", "_"):  # the label of ‖x^+‖
+        return True
     is_times = last == "*" and _BARS[text] == r"\lvert" and inside[-2:][0].text not in "^_"
     return not (last in _EXPECT_MORE or is_times or last.lstrip("\\") in FUNCTION_NAMES)
 

@@ -11,7 +11,8 @@ import lark
 from ...errors import FormulaError
 from ..evaluation import evaluate
 from ..limits import number
-from ..tree import CONSTANTS, Constant, Symbol, is_a
+from ..tree import CONSTANTS, Apply, Constant, Symbol, is_a
+from ..written import Ambiguity
 from .implicit_products import read_run
 from .subtrees import Head, Piece, combined, whole
 from .tokens import Token
@@ -101,8 +102,12 @@ class _Builder(lark.Transformer[Token, Piece]):
         if signs and signs[0].text == "-":
             exponent = combined("neg", signs[0], exponent)
         power = combined("pow", base.first, base, exponent)
-        if base.may_take_power:
-            caret.place.warn(f"read as {power}; for a power inside the logarithm, add brackets.")
+        if base.may_take_power and isinstance(base.node, Apply):
+            message = f"read as {power}; for a power inside the logarithm, add brackets."
+            if caret.place.doubt(message, Ambiguity.POWER_OF_LOGARITHM):
+                inner, *others = (Piece(node, base.first) for node in base.node.arguments)
+                raised = combined("pow", base.first, inner, exponent)
+                return combined(base.node.operation, base.first, raised, *others)
         return power
 
     def factorial(self, operand: Piece, bang: Token) -> Piece:
@@ -123,7 +128,7 @@ class _Builder(lark.Transformer[Token, Piece]):
     def name(self, token: Token) -> Piece:
         if token.text in CONSTANTS:
             return Piece(Constant(token.text), token, evaluate(Constant(token.text), {}))
-        return Piece(Symbol(token.text), token)
+        return Piece(token.symbol or Symbol(token.text), token)
 
     def brackets(self, group: _Group) -> Piece:
         return replace(group.only, first=group.opening, bracketed=True, may_take_power=False)

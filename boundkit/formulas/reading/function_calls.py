@@ -6,9 +6,18 @@ from collections.abc import Sequence
 from ...errors import FormulaError, unknown_name
 from ..functions import FUNCTIONS
 from ..names import FUNCTION_LETTERS, LETTERS
+from ..written import Ambiguity
 from .lexemes import Cursor, Gap, Lexeme
 from .symbols import Name, only_name, spell, starts_name, take_name
-from .vocabulary import OPERATOR_NAMES, ORDERS, ROUND
+from .vocabulary import (
+    FRACTIONS,
+    FUNCTION_NAMES,
+    LATTICE,
+    LETTER_FONTS,
+    OPERATOR_NAMES,
+    ORDERS,
+    ROUND,
+)
 
 _SPECTRAL = re.compile(r"(lambda|sigma|s)_(min|max)")
 _ORDER = re.compile(r"(O|Omega|Theta)(_?tilde|_star)?(_[A-Za-z]\w*)?")
@@ -31,6 +40,15 @@ def order_of(name: Name, cursor: Cursor) -> str | None:
     return ORDERS[found[1]] + ("~" if found[2] else "")
 
 
+def is_gamma_function(name: Name, cursor: Cursor) -> bool:
+    """Γ before a bracket with one argument, unless that is a matrix such as Σ."""
+    bracket = bracket_ahead(cursor)
+    if name.text != "Gamma" or name.first.font in LETTER_FONTS or bracket is None:
+        return False
+    texts = [lexeme.text for lexeme in bracket.items]
+    return bracket.gap < Gap.BREAK and not {*_SEPARATORS, r"\Sigma", "Sigma"} & set(texts)
+
+
 def applied_name(name: Name, cursor: Cursor) -> str:
     """The name of the symbol, with its argument if it takes one off the cursor."""
     bracket = bracket_ahead(cursor)
@@ -50,12 +68,32 @@ def applied_name(name: Name, cursor: Cursor) -> str:
     if is_base or name.first.text == r"\lVert":
         return name.text
     if _holds_only_names(bracket.items) or (is_spectral and _is_matrix(bracket.items)):
-        return _as_one_symbol(name, cursor.popleft(), is_spectral)
+        return _as_one_symbol(name, cursor, is_spectral)
     if is_word and cursor[0].gap < Gap.VISIBLE:
         raise _unknown_function(name)
-    if is_spectral or name.text.partition("_")[0] in FUNCTION_LETTERS:
-        bracket.place.warn(f"read {name.text}(...) as a product, not as a function's value.")
+    if is_spectral or _is_function_letter(name) or _looks_like_a_call(name, bracket, cursor):
+        bracket.place.doubt(
+            f"read {name.text}(...) as a product, not as a function's value. "
+            "Write the product with its sign, or give the value a name."
+        )
     return name.text
+
+
+def _is_function_letter(name: Name) -> bool:
+    return name.text.partition("_")[0] in FUNCTION_LETTERS or name.first.font in LETTER_FONTS
+
+
+def _looks_like_a_call(name: Name, bracket: Lexeme, cursor: Cursor) -> bool:
+    """A factor needs brackets only if it is a sum or has a power, which T(n/2) has not."""
+    if bracket.gap >= Gap.VISIBLE:
+        return False
+    is_expectation = name.base in ("E", "P") and bracket.text == "["
+    if is_expectation or name.first.text == "gamma":  # Python's name for Γ
+        return True
+    texts = [lexeme.text for lexeme in bracket.items]
+    is_tall = texts[:1] and (texts[0] in FRACTIONS or texts[0].lstrip("\\") in FUNCTION_NAMES)
+    is_needed = {"+", "-", r"\over", r"\choose", *LATTICE} & set(texts)
+    return not (is_tall or is_needed or cursor.text(1) in ("^", "!", "_"))
 
 
 def _operand(name: Name, bracket: Lexeme | None, cursor: Cursor) -> list[str]:
@@ -72,7 +110,7 @@ def _operand(name: Name, bracket: Lexeme | None, cursor: Cursor) -> list[str]:
         return []
     argument = take_name(cursor.popleft(), cursor)
     if argument.power:
-        name.first.place.warn(f"read the power as inside {name.text}(...).")
+        name.first.place.doubt(f"read the power as inside {name.text}(...).")
     return [argument.text, *spell(argument.power)]
 
 
@@ -120,7 +158,8 @@ def _is_matrix(inside: Sequence[Lexeme]) -> bool:
     return any(part[:1].isupper() for part in spell(inside))
 
 
-def _as_one_symbol(name: Name, bracket: Lexeme, is_spectral: bool) -> str:
+def _as_one_symbol(name: Name, cursor: Cursor, is_spectral: bool) -> str:
+    bracket = cursor.popleft()
     parts = _spelt_argument(bracket)
     joined, argument = "_".join([name.text, *parts]), "_".join(parts)
     source = bracket.place.source
@@ -131,7 +170,10 @@ def _as_one_symbol(name: Name, bracket: Lexeme, is_spectral: bool) -> str:
             f"{name.text} is not a known function. For a product write {name.text}*{argument}, "
             f"and for one quantity write {joined}."
         )
-    name.first.place.warn(
-        f"read {name.text}(...) as the one symbol {joined}; for a product, drop the brackets."
-    )
+    message = f"read {name.text}(...) as the one symbol {joined}; for a product, drop the brackets."
+    if _is_function_letter(name) or _is_word(name) or not only_name(bracket.items):
+        name.first.place.warn(message)
+    elif name.first.place.doubt(message, Ambiguity.CALL_AS_SYMBOL):
+        cursor.appendleft(bracket)
+        return name.text
     return joined

@@ -5,8 +5,10 @@ neither is likelier, the run is refused.
 """
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from ..tree import ONE, Apply, Constant, Number, Symbol, is_a
+from ..written import Ambiguity
 from .lexemes import Gap, Queue
 from .subtrees import Head, Piece, combined, multiplied
 from .tokens import Token
@@ -79,11 +81,17 @@ class _Run(Queue[_RunEntry]):
             other = f"{head(taken[0])}*{multiplied(taken[1:])}"
             if any(map(_is_decay, taken[1:])):
                 raise place.error(f"this may be {head(argument)} or {other}. Add brackets.")
-            place.warn(f"read as {head(argument)}; for {other}, add brackets.")
+            message = f"read as {head(argument)}; for {other}, add brackets."
+            if place.doubt(message, Ambiguity.LONG_ARGUMENT):
+                return multiplied([head(taken[0]), *taken[1:]])
         if _is_token(self.peek(), "SLASH") and _is_simple(taken[-1]):
             return self._applied_before_slash(head, argument)
         if (following := self._adjacent()) and following.first.gap < Gap.BREAK:
-            place.warn(f"read as {head(argument)} times {following}; brackets would settle it.")
+            message = f"read as {head(argument)} times {following}; brackets would settle it."
+            if following.first.gap == Gap.VISIBLE:
+                place.warn(message)
+            elif place.doubt(message, Ambiguity.SHORT_ARGUMENT):
+                return head(multiplied([argument, self._factor()]))
         return head(argument)
 
     def _applied_before_slash(self, head: Head, argument: Piece) -> Piece:
@@ -97,14 +105,22 @@ class _Run(Queue[_RunEntry]):
         is_small = below.node in (Symbol("delta"), Symbol("epsilon"))
         if is_logarithm and (argument.node == ONE or (is_number and is_small)):
             self.popleft()
-            value = head(_over(argument, self._denominator([argument])))
-            place.warn(f"read as {value}; for {head(argument)}/{below}, add brackets.")
+            denominator = self._denominator([argument])
+            value = head(_over(argument, denominator))
+            message = f"read as {value}; for {head(argument)}/{below}, add brackets."
+            if argument.node == ONE:  # nobody writes log(1) for 0
+                place.warn(message)
+            elif place.doubt(message, Ambiguity.SLASH_AFTER_LOG_OF_NUMBER):
+                return _over(head(argument), denominator)
             return value
         outside, inside = _over(head(argument), below), head(_over(argument, below))
         if is_logarithm and (is_small or is_number):
             raise place.error(f"this may be {inside} or {outside}. Add brackets.")
         if not (isinstance(slash, Token) and slash.gap >= Gap.VISIBLE):
-            place.warn(f"read as {outside}; for {inside}, add brackets.")
+            message = f"read as {outside}; for {inside}, add brackets."
+            if place.doubt(message, Ambiguity.SLASH_AFTER_FUNCTION):
+                self.popleft()
+                return head(_over(argument, self._denominator([argument])))
         return head(argument)
 
     def _denominator(self, above: list[Piece]) -> Piece:
@@ -115,13 +131,19 @@ class _Run(Queue[_RunEntry]):
                 break
             self._check_product(taken[-1])
             taken.append(self._factor())
-        below, place = multiplied(taken), taken[0].first.place
+        below, first = multiplied(taken), taken[0].first
+        place = first.place
         if len(taken) > 1:
             top = multiplied(above)
             other = multiplied([_over(top, taken[0]), *taken[1:]])
-            place.warn(f"read as {_over(top, below)}; for {other}, add brackets.")
+            message = f"read as {_over(top, below)}; for {other}, add brackets."
+            if place.doubt(message, Ambiguity.LONG_DENOMINATOR):
+                self.extendleft(reversed([replace(first, type="TIMES"), *taken[1:]]))
+                return taken[0]
         elif self and not isinstance(self[0], Token):
-            place.warn(f"read only {below} as the denominator; brackets would settle it.")
+            message = f"read only {below} as the denominator; brackets would settle it."
+            if place.doubt(message, Ambiguity.SHORT_DENOMINATOR):
+                return multiplied([below, self._factor()])
         return below
 
 

@@ -7,6 +7,7 @@ from enum import IntEnum
 from typing import Generic, NamedTuple, TypeVar
 
 from ...errors import FormulaError
+from ..written import Ambiguity, Doubt
 
 _SHOWN_EITHER_SIDE = 60
 _MAX_WARNINGS = 20
@@ -18,6 +19,14 @@ class Source:
     is_latex: bool
     as_on_paper: bool = False  # plain text in which `nd` is a product
     warnings: list[str] = field(default_factory=list)
+    flipped: Ambiguity | None = None  # the kind of notation to read in its less likely way
+
+
+class PlacedError(FormulaError):
+    """An error that knows its place, and its reason without the line and caret."""
+
+    place: "Place"
+    reason: str
 
 
 class Place(NamedTuple):
@@ -34,11 +43,22 @@ class Place(NamedTuple):
         if len(after) > _SHOWN_EITHER_SIDE:
             after = after[:_SHOWN_EITHER_SIDE] + "..."
         line = "".join(char if char.isprintable() else " " for char in before + after)
-        return FormulaError(f"At {self}: {message}\n  {line}\n  {' ' * len(before)}^")
+        error = PlacedError(f"At {self}: {message}\n  {line}\n  {' ' * len(before)}^")
+        error.place, error.reason = self, message
+        return error
 
     def warn(self, message: str) -> None:
         if len(self.source.warnings) < _MAX_WARNINGS:
             self.source.warnings.append(f"At {self}: {message}")
+
+    def doubt(self, message: str, kind: Ambiguity = Ambiguity.OTHER, word: str = "") -> bool:
+        """Warn that the text has another meaning, and say whether that one is to be taken."""
+        warnings = self.source.warnings
+        if len(warnings) < _MAX_WARNINGS or all(getattr(w, "kind", None) != kind for w in warnings):
+            doubt = Doubt(f"At {self}: {message}")
+            doubt.kind, doubt.word = kind, word
+            warnings.append(doubt)
+        return self.source.flipped is kind
 
     def __str__(self) -> str:
         text = self.source.text

@@ -1,8 +1,8 @@
 """Read a text: a formula, a relation, or a list of conditions."""
 
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import cast
@@ -10,7 +10,9 @@ from typing import cast
 from ...errors import FormulaError
 from ..names import identifier_name
 from ..relations import Direction, Link, Sign
-from ..tree import TOO_DEEP, Node, Symbol
+from ..tree import ONE, TOO_DEEP, Node, Symbol
+from ..written import Ambiguity, Doubt, WrittenSymbol
+from .as_written import written_symbol
 from .brackets import nested
 from .building import parse
 from .fonts import without_fonts
@@ -20,7 +22,7 @@ from .scanning import scan, source_of
 from .spacing import without_layout
 from .symbols import spell, take_script
 from .tokens import tokens_of
-from .vocabulary import LATTICE, RELATIONS, words
+from .vocabulary import ARROWS, INFINITIES, LATTICE, RELATIONS, words
 
 _UNREAD = Symbol("LHS")
 _BETWEEN_STATEMENTS = words(r", ; and for if where \forall \implies \Rightarrow \iff ⇒ ⟹")
@@ -46,7 +48,19 @@ class _Chain:
 
 def read_rate(text: str, macros: str | None) -> tuple[Side, Link | None]:
     """The last side of a text, and its link to the first if there are several."""
-    source = source_of(text)
+
+    def trees(side: Side, link: Link | None) -> list[Node]:
+        return [side.tree, link.left if link else _UNREAD]
+
+    side, link = _read_rate(source_of(text), macros)
+    doubts = [*side.warnings, *(link.warnings if link else ())]
+    _add_readings(
+        doubts, trees(side, link), lambda k: trees(*_read_rate(source_of(text, k), macros))
+    )
+    return side, link
+
+
+def _read_rate(source: Source, macros: str | None) -> tuple[Side, Link | None]:
     with _within_the_stack():
         chain = _chain(_lexemes(source, macros))
         right = _side(chain.sides[-1], chain.signs[-1:])
@@ -62,7 +76,31 @@ def read_rate(text: str, macros: str | None) -> tuple[Side, Link | None]:
 
 def read_relations(text: str, macros: str | None) -> list[tuple[Link, Side]]:
     """Every link of `1 <= k <= d`, of `n >= d and d >= 2`, or of `n, d >= 2`."""
-    source = source_of(text)
+
+    def trees(links: list[tuple[Link, Side]]) -> list[Node]:
+        return [tree for link, side in links for tree in (link.left, side.tree)]
+
+    links = _read_relations(source_of(text), macros)
+    doubts = links[0][1].warnings
+    _add_readings(
+        doubts, trees(links), lambda k: trees(_read_relations(source_of(text, k), macros))
+    )
+    return links
+
+
+def _add_readings(
+    warnings: Sequence[str], trees: list[Node], read_again: Callable[[Ambiguity], list[Node]]
+) -> None:
+    """Give each doubt the trees of the other reading, where the reader can build them."""
+    doubts = [warning for warning in warnings if isinstance(warning, Doubt)]
+    for kind in {doubt.kind for doubt in doubts}:
+        with suppress(FormulaError):
+            if (others := read_again(kind)) != trees and len(others) == len(trees):
+                for doubt in (doubt for doubt in doubts if doubt.kind is kind):
+                    doubt.readings = tuple(zip(trees, others, strict=True))
+
+
+def _read_relations(source: Source, macros: str | None) -> list[tuple[Link, Side]]:
     with _within_the_stack():
         links = [link for chain in _chains(_lexemes(source, macros)) for link in _links(chain)]
     return [(link, replace(side, warnings=_warnings(source))) for link, side in links]
@@ -112,11 +150,11 @@ def _lexemes(source: Source, macros: str | None) -> list[Lexeme]:
     raise FormulaError("The formula is empty.")
 
 
-def _chain(lexemes: Sequence[Lexeme]) -> _Chain:
+def _chain(lexemes: Sequence[Lexeme], arrows: frozenset[str] = frozenset()) -> _Chain:
     cursor, sides, signs, up_to_logs = Cursor(lexemes), [[]], [], False
     while cursor:
         lexeme = cursor.popleft()
-        if lexeme.text not in RELATIONS:
+        if lexeme.text not in RELATIONS and lexeme.text not in arrows:
             sides[-1].append(lexeme)
             continue
         sides.append([])
@@ -125,7 +163,8 @@ def _chain(lexemes: Sequence[Lexeme]) -> _Chain:
         if cursor.text() == "_":  # what the hidden constant depends on
             up_to_logs |= "log" in spell([take_script(cursor.popleft(), cursor)])
         if lexeme.text in (r"\ll", r"\gg"):
-            lexeme.place.warn("read 'much less' or 'much more' as up to a constant.")
+            message = "read 'much less' or 'much more' as up to a constant."
+            lexeme.place.doubt(message, Ambiguity.MUCH_LESS)
     return _Chain(sides, signs, up_to_logs)
 
 
@@ -157,7 +196,8 @@ def _left_side(chain: _Chain) -> Side:
     try:
         return replace(_side(lexemes, [sign]), warnings=tuple(warnings[count:]))
     except FormulaError:
-        return Side(_UNREAD, warnings=("The left side is not a formula, and is shown as LHS.",))
+        written = WrittenSymbol(_UNREAD.name, written_symbol(_UNREAD.name, lexemes).latex)
+        return Side(written, warnings=("The left side is not a formula, and is shown as LHS.",))
     finally:
         del warnings[count:]  # they do not concern the rate
 
@@ -188,7 +228,7 @@ def _chains(lexemes: Sequence[Lexeme]) -> Iterator[_Chain]:
         else:
             clauses[-1].append(lexeme)
     waiting: list[list[Lexeme]] = []
-    for chain in map(_chain, filter(None, clauses)):
+    for chain in (_chain(clause, ARROWS) for clause in clauses if clause):
         if not chain.signs:
             waiting.append(chain.sides[0])
             continue
@@ -213,7 +253,23 @@ def _without_interval(chain: _Chain) -> _Chain:
     return chain
 
 
+def _limit(chain: _Chain) -> tuple[Link, Side]:
+    """n → ∞, ε → 0⁺ or d/n → c."""
+    if len(chain.signs) > 1:
+        raise chain.signs[1].place.error("give a limit as a condition of its own.")
+    left, target = _side(chain.sides[0], chain.signs), chain.sides[1]
+    texts = [lexeme.text for lexeme in target]
+    if "".join(texts).removeprefix("+") in INFINITIES:
+        return Link(left.tree, ">=", True, limit=True), Side(ONE)
+    if texts[:1] == ["0"] and [each.text for each in target[-1].items] == ["+"]:
+        target = target[:1]
+    return Link(left.tree, "<=", True, limit=True), _side(target, chain.signs)
+
+
 def _links(chain: _Chain) -> Iterator[tuple[Link, Side]]:
+    if any(sign.text in ARROWS for sign in chain.signs):
+        yield _limit(chain)
+        return
     for lexeme in (lexeme for side in chain.sides[1:-1] for lexeme in side):
         if lexeme.text in LATTICE:
             raise lexeme.place.error("join conditions with a comma, or bracket this min or max.")

@@ -5,13 +5,14 @@ from collections.abc import Iterator
 
 from ...errors import FormulaError
 from ..limits import MAX_CHARACTERS
+from ..written import Ambiguity
 from .lexemes import Gap, Lexeme, Place, Source
 from .unicode import COMBINING, SUBSCRIPTS, SUPERSCRIPTS, as_latex
 
 _MARK = f"[{''.join(COMBINING)}]"
 _LETTER = rf"(?:[A-Za-zÀ-ÖØ-öø-ɏ\u0400-\u04ff\u3040-\u9fff](?!{_MARK}))"
 _SPACE = r"(?P<space>[\s\u200b\u2061\u2062\ufeff]+)"
-_REST = rf"<=|>=|==|:=|!=|\*\*(?!\}})|[{SUPERSCRIPTS}]+|[{SUBSCRIPTS}]+|.{_MARK}*"
+_REST = rf"->|<=|>=|==|:=|!=|\*\*(?!\}})|[{SUPERSCRIPTS}]+|[{SUBSCRIPTS}]+|.{_MARK}*"
 _LATEX = re.compile(
     rf"{_SPACE}|(?P<comment>%[^\n]*)|\\[A-Za-z]+|\\."
     r"|(?<![A-Za-z^_])[0-9]+(?:\.[0-9]+)?e[-+]?[0-9]+|[0-9]*\.[0-9]+|[0-9]+"
@@ -24,15 +25,22 @@ _PLAIN = re.compile(
     rf"|{_REST}",
     re.DOTALL,
 )
+_DIGRAPHS = {"**": "^", "O~": "Otilde", "->": r"\to"}
 _TIMES = re.compile(r"(?<![\^_])(?<![\^_]\{)\*(?![‖|])")
 _PAPER_HABITS = re.compile(
     r"[√∛·⋅×∧∨Α-ω" + SUPERSCRIPTS + SUBSCRIPTS + "]"  # Unicode mathematics
     r"|(?<!\w)(?:[OÕ𝒪]\W?|Omega|Theta)\("  # an order
     r"|[\w)] +(?!and\b)(?<!\band )\w|\)[\w(]|(?<![\w.])[0-9]+(?![eE][-+]?[0-9])[A-Za-z]"  # 2n, n d
 )
+# What Python makes of "\frac", "\beta", "\tau", "\alpha", "\vee", "\rho" or "\nabla" without the r.
+_LOST_BACKSLASH = re.compile(
+    r"[\a\b\f\v]|\r(?=[A-Za-z])|\n(?:abla|orm|eq|otin|icefrac|ewcommand|onumber)"
+    r"|\t(?:au|heta|ilde|imes|frac|ext|binom|riangle|(?:op|o|r|an|anh)(?![A-Za-z]))"
+)
+_FRACTION_IN_EXPONENT = re.compile(r"(?:\^|\*\*)(-?(?:1/[0-9]|2/3|3/4|3/2))(?![0-9.])")
 
 
-def source_of(text: str) -> Source:
+def source_of(text: str, flipped: Ambiguity | None = None) -> Source:
     """A backslash or a dollar makes a text LaTeX; so does `^{` or `_{`, unless `*` multiplies."""
     if len(text) > MAX_CHARACTERS:
         raise FormulaError(
@@ -40,15 +48,22 @@ def source_of(text: str) -> Source:
         )
     multiplies = bool(_TIMES.search(text))
     is_latex = "\\" in text or "$" in text or (not multiplies and bool(re.search(r"[\^_]\{", text)))
-    source = Source(text, is_latex, not multiplies and bool(_PAPER_HABITS.search(text)))
-    # What Python makes of "\frac", "\beta", "\tau", "\alpha", "\vee" and "\rho" without the r.
-    if lost := re.search(r"[\a\b\f\v]|\t(?:au|heta|ilde|imes|frac|ext)|\r(?:ho|ight)", text):
+    if flipped is Ambiguity.FRACTION_IN_EXPONENT:
+        text = _FRACTION_IN_EXPONENT.sub(r"^{\1}" if is_latex else r"^(\1)", text)
+    on_paper = not multiplies and bool(_PAPER_HABITS.search(text))
+    source = Source(text, is_latex, on_paper, flipped=flipped)
+    if lost := _LOST_BACKSLASH.search(text):
         raise Place(source, lost.start()).error(
             'a backslash became a control character. In Python, write LaTeX as r"...".'
         )
-    if slip := re.search(r"(?:\^|\*\*)(-?(?:1/[0-9]|2/3|3/4|3/2))(?![0-9.])", text):
-        Place(source, slip.start()).warn(
-            f"only {slip[1][:-2]} was read as the exponent; for {slip[1]}, add brackets."
+    if lost := re.search(r"\nu(?![A-Za-z])", text):
+        Place(source, lost.end() - 1).doubt(
+            r'read a new line and u, which may have been \nu. In Python, write LaTeX as r"...".'
+        )
+    if slip := _FRACTION_IN_EXPONENT.search(text):
+        Place(source, slip.start()).doubt(
+            f"only {slip[1][:-2]} was read as the exponent; for {slip[1]}, add brackets.",
+            Ambiguity.FRACTION_IN_EXPONENT,
         )
     return source
 
@@ -77,8 +92,8 @@ def _is_in_a_word(found: re.Match[str]) -> bool:
 
 
 def _translated(text: str) -> list[str]:
-    if text in ("**", "O~"):
-        return ["^" if text == "**" else "Otilde"]
+    if text in _DIGRAPHS:
+        return [_DIGRAPHS[text]]
     latex = None if text.isascii() or text[0] == "\\" else as_latex(text)
     if latex is None:
         return [text]

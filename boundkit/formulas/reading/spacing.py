@@ -15,7 +15,8 @@ _SPACES = (
             r"""\! \/ \displaystyle \textstyle \scriptstyle \scriptscriptstyle \limits \nolimits
             \nonumber \notag \mathopen \mathclose \mathop \mathord \mathbin \mathrel \ensuremath
             \boxed \smash \allowbreak \xspace \protect \relax \mathstrut \strut \small \tiny
-            \footnotesize \scriptsize \large \Large \normalfont \qedhere \middle"""
+            \footnotesize \scriptsize \large \Large \normalfont \qedhere \middle \bgroup \egroup
+            \aftergroup \mathinner \mathpunct"""
         ),
         Gap.NONE,
     )
@@ -54,6 +55,8 @@ def _kept(cursor: Cursor) -> Iterator[Lexeme]:
         if lexeme.text in _SPACES:
             gap = max(gap, _SPACES[lexeme.text])
             _skip_option(lexeme, cursor)
+            if cursor.text() == "{" and cursor.text(1) == "}" and cursor.text(2) not in ("^", "_"):
+                del cursor[1], cursor[0]  # \mathopen{}
         elif not _dropped(lexeme, cursor):
             yield replace(lexeme, text=_BRACKETS.get(lexeme.text, lexeme.text), gap=gap)
             gap = Gap.NONE

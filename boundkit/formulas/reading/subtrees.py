@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ...errors import FormulaError
-from ..functions import FUNCTIONS
+from ..functions import OPERATIONS
 from ..limits import fixed_value
 from ..plain import abridged
 from ..tree import ONE, Apply, Node, Number, product
@@ -58,7 +58,7 @@ class Head:
         return combined("pow", token, value, self.power)
 
     def _check_count(self, name: str, count: int) -> None:
-        function = FUNCTIONS["root" if name == "pow" else name]
+        function = OPERATIONS["root" if name == "pow" else name]
         if not function.fewest <= count <= function.most:
             wanted = "one argument" if function.fewest == 1 else "two arguments"
             more = " or more" if function.most > 2 else ""

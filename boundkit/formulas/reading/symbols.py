@@ -2,15 +2,18 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 
 from ..names import LETTERS, SIGNS, VARIANTS, identifier_name
 from ..tree import CONSTANTS
 from .lexemes import Cursor, Gap, Lexeme
-from .vocabulary import ACCENT_COMMANDS, FRACTIONS, STARS
+from .vocabulary import ACCENT_COMMANDS, FRACTIONS, LATTICE, SLASHES, STARS, TIMES
 
 _MARKS = dict.fromkeys(STARS, "star") | {"'": "prime", r"\prime": "prime", r"\dagger": "dagger"}
 _SPELT = {sign: word for word, sign in SIGNS.items()} | _MARKS | {"^": "pow"}
 _SILENT = frozenset({",", ";", ":", ".", "_", "|", r"\|", r"\mid", r"\cdot", r"\_"})
+_SIGN_LABELS = ("+", "-")
+_LABELS = (r"\perp", r"\circ", r"\sharp", r"\flat", r"\natural")
 _EUCLIDEAN = (["2"], ["ell", "2"])
 
 
@@ -24,6 +27,7 @@ class Name:
     marks: list[str] = field(default_factory=list)
     below: list[str] = field(default_factory=list)
     power: list[Lexeme] = field(default_factory=list)  # a caret and its exponent, no part of it
+    written: list[Lexeme] = field(default_factory=list)  # all but the power
 
     @property
     def text(self) -> str:
@@ -45,11 +49,14 @@ def starts_name(lexeme: Lexeme) -> bool:
 def take_name(first: Lexeme, cursor: Cursor) -> Name:
     """Read the name that starts at `first`. Any other lexeme is spelt out as its base."""
     if first.text in ACCENT_COMMANDS:
-        name = _accented(first, cursor.argument(first))
+        argument = cursor.argument(first)
+        name = _accented(first, argument)
+        name.written = [first, argument]
     elif first.text == r"\lVert":
         name = Name(first, "_".join([*spell(first.items), "norm"]))
     else:
         name = Name(first, letter_of(first) or first.text.lstrip("\\"))
+    name.written = name.written or [first]
     _take_scripts(name, cursor)
     if first.text == r"\lVert" and name.below in _EUCLIDEAN:
         name.below = []
@@ -127,23 +134,46 @@ def _accented(accent: Lexeme, argument: Lexeme) -> Name:
 def _take_scripts(name: Name, cursor: Cursor) -> None:
     label: Lexeme | None = None
     while True:
-        if cursor.skip("'"):
+        if cursor.text() == "'":
+            name.written.append(cursor.popleft())
             name.marks.append("prime")
         elif cursor.text() == "_":
             _take_subscript(name, cursor)
+        elif cursor.text() == "^" and name.base not in CONSTANTS and _is_lone_sign(cursor):
+            caret, sign = cursor.popleft(), cursor.popleft()
+            name.written += [caret, sign]
+            name.marks += spell(sign.items)
         elif cursor.text() == "^" and not name.power and _is_whole_script(cursor):
             caret = cursor.popleft()
             above = take_script(caret, cursor)
-            if above.items and all(lexeme.text in _MARKS for lexeme in above.items):
-                name.marks += spell(above.items)
+            if marks := tuple(takewhile(lambda lexeme: lexeme.text in _MARKS, above.items)):
+                name.marks += spell(marks)
+                # In w^{*2}, the mark belongs to the name and the rest is its power.
+                if rest := above.items[len(marks) :]:
+                    name.power = [caret, replace(above, inside=rest)]
+                    above = replace(above, inside=marks)
+                name.written += [caret, above]
             elif label is None and name.base not in CONSTANTS and _is_label(above):
                 label = above
+                name.written += [caret, above]
             else:
                 name.power = [caret, above]
         else:
             break
     if label is not None:
         _add_label(name, label)
+
+
+def _is_lone_sign(cursor: Cursor) -> bool:
+    """Whether the sign after the caret is a label, as in λ^+ and d^-/n, unlike that of n^-1."""
+    above, after = cursor.peek(1), cursor.peek(2)
+    if above is None or len(above.items) != 1 or above.items[0].text not in _SIGN_LABELS:
+        return False
+    if above.text == "{" or after is None:
+        return True
+    if above.place.source.is_latex and (above.text == "+" or after.gap > Gap.NONE):
+        return above.text == "+" or not after.is_number
+    return after.text in {*"+-^_,'", *TIMES, *SLASHES, *LATTICE}
 
 
 def _is_whole_script(cursor: Cursor) -> bool:
@@ -160,6 +190,7 @@ def _take_subscript(name: Name, cursor: Cursor) -> None:
     below = take_script(mark, cursor)
     if below.is_word and mark.place.source.is_latex:
         below = _with_rest_of_word(below, cursor)
+    name.written += [mark, below]
     parts = spell(below.items)
     (name.marks if parts == ["star"] else name.below).extend(parts)
 
@@ -182,7 +213,7 @@ def _is_label(above: Lexeme) -> bool:
     r"""Whether a superscript is part of the name, as in r^{(1)}, x^0 and R^{\mathrm{opt}}."""
     if len(above.items) == 1 and above.place.source.is_latex:
         (only,) = above.items
-        if only.text == "0" or (only.is_word and only.font and len(only.text) > 1):
+        if only.text in ("0", *_LABELS) or (only.is_word and only.font and len(only.text) > 1):
             return True
     if above.text != "{" or [lexeme.text for lexeme in above.items] != ["("]:
         return False

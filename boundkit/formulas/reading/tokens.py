@@ -4,12 +4,14 @@ import difflib
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from ...errors import FormulaError
 from ..names import LETTERS
+from ..tree import Symbol
 from . import vocabulary as known
-from .function_calls import applied_name, bracket_ahead, order_of
+from .as_written import written_symbol
+from .function_calls import applied_name, bracket_ahead, is_gamma_function, order_of
 from .lexemes import Cursor, Gap, Lexeme, Place
 from .symbols import Name, starts_name, take_name, take_script
 from .words import regroup
@@ -25,6 +27,7 @@ _COMMANDS = [
     *sorted({*known.FRACTIONS, *known.ACCENT_COMMANDS, *known.RELATIONS, *known.TIMES}),
     *sorted({*known.WORD_FONTS, *known.LETTER_FONTS, r"\left", r"\right"}),
 ]
+_LONGEST_OPERAND = 32  # lexemes in the Σ_i^2 of tr Σ_i^2; a bracket counts as one
 _BLACKBOARD = (r"\mathbb", r"\mathds", r"\mathbbm")
 
 
@@ -34,6 +37,7 @@ class Token:
     text: str
     place: Place
     gap: Gap = Gap.NONE
+    symbol: Symbol | None = None
 
 
 def tokens_of(lexemes: Sequence[Lexeme]) -> list[Token]:
@@ -98,7 +102,7 @@ class _Tokeniser:
         texts = {lexeme.text for lexeme in inside[1:]}
         is_sum = texts & {"+", "-"} and not texts & {r"\over", r"\choose"}
         if is_sum and not alone and braces.place.source.is_latex:
-            braces.place.warn("read these braces as brackets, though they would not show.")
+            braces.place.doubt("read these braces as brackets, though they would not show.")
         self._group(braces)
 
     def _script(self, mark: Lexeme, cursor: Cursor) -> None:
@@ -168,11 +172,22 @@ class _Tokeniser:
             self._emit("ORDER", first, order)
             self._bracket(cursor)
             return
+        if is_gamma_function(name, cursor):
+            self._emit("FUNCTION", first, "gamma")
+            self._power(name)
+            self._bracket(cursor)
+            return
+        ahead, count = list(islice(cursor, _LONGEST_OPERAND)), len(cursor)
         text = applied_name(name, cursor)
+        operand = ahead[: count - len(cursor)]
+        symbol = written_symbol(text, [*name.written, *operand], name.text if operand else "")
         looks = (name.first.font if name.first.font in known.LETTER_FONTS else "", name.first.text)
         if name.first.place.source.is_latex and self._looks.setdefault(text, looks) != looks:
-            first.place.warn(f"two ways of writing {text} were read as the same symbol.")
-        self._emit("NAME", first, text)
+            first.place.doubt(f"two ways of writing {text} were read as the same symbol.")
+        self.tokens.append(Token("NAME", text, first.place, first.gap, symbol))
+        self._power(name)
+
+    def _power(self, name: Name) -> None:
         if name.power:
             self._emit("CARET", name.power[0])
             self._argument(name.power[1])

@@ -26,7 +26,8 @@ _SIGNS = dict(
         ⪆:\gtrapprox ≪:\ll ≫:\gg ≍:\asymp ≈:\approx ∼:\sim ≃:\simeq ∝:\propto ≔:= ≠:\neq ∈:\in
         ∧:\wedge ∨:\vee ⌈:\lceil ⌉:\rceil ⌊:\lfloor ⌋:\rfloor ‖:\| ∥:\| ∣:| ⟨:\langle ⟩:\rangle
         ∞:\infty ∑:\sum ∏:\prod ∫:\int ∇:\nabla ∂:\partial ±:\pm …:\dots ⊤:\top †:\dagger ′:' ’:'
-        ″:'' ℓ:\ell ∆:\Delta ɛ:\epsilon ɑ:\alpha ς:\sigma 𝔼:\mathbb{E} ℙ:\mathbb{P} Ο:O""",
+        ″:'' ℓ:\ell ∆:\Delta ɛ:\epsilon ɑ:\alpha ς:\sigma 𝔼:\mathbb{E} ℙ:\mathbb{P} Ο:O
+        →:\to ⟶:\to ↑:\uparrow ↓:\downarrow""",
     )
 )
 

@@ -22,6 +22,9 @@ _RELATIONS: dict[tuple[Sign, bool], str] = {
 }
 RELATIONS = {text: meaning for meaning, texts in _RELATIONS.items() for text in texts.split()}
 
+ARROWS = words(r"\to \rightarrow \longrightarrow \uparrow \downarrow \nearrow \searrow")
+INFINITIES = words(r"\infty infty infinity inf oo")
+
 TIMES = words(r"* \cdot \times \ast \cdotp \bullet")
 SLASHES = words(r"/ \div \slash")
 LATTICE = {r"\wedge": "min", r"\land": "min", r"\vee": "max", r"\lor": "max"}
@@ -78,6 +81,7 @@ ADVICE = (
     | dict.fromkeys(words(r"\dots \ldots \cdots"), "leaves terms out. Write them all.")
     | dict.fromkeys(words(r"\ne \neq !="), "is not an inequality or an equation.")
     | dict.fromkeys(words(r"\pm \mp"), "has two values. Choose one.")
+    | dict.fromkeys(ARROWS, "is a limit, which only the assumptions of a comparison may hold.")
     | dict.fromkeys(RELATIONS, "is a relation, which cannot stand here.")
     | {r"\infty": "is not a number.", "_": "starts a subscript, which belongs on a name."}
 )

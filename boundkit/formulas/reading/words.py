@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from ..names import LETTERS, VARIANTS
+from ..written import Ambiguity
 from .lexemes import Cursor, Gap, Lexeme
 from .vocabulary import FUNCTION_NAMES, OPERATOR_NAMES, PROSE, ROUND, SHORT_WORDS
 
@@ -36,7 +37,8 @@ def _split(cursor: Cursor) -> None:
         cursor.popleft()
         cursor.push([replace(word, text=text, gap=Gap.NONE) for text in factors], word.gap)
     elif "*" not in source.text:
-        word.place.warn(f"read {word.text} as one variable; for a product, write {product}.")
+        message = f"read {word.text} as one variable; for a product, write {product}."
+        word.place.doubt(message, Ambiguity.WORD, word.text)
 
 
 def _as_factors(word: str, following: str) -> list[str]:

@@ -1,0 +1,133 @@
+"""What Stirling's bounds say of Γ, factorials and binomials, for real arguments.
+
+With x ≥ 0 and a constant c > 0, Γ(x + c) is within constant factors of (x/e)^x (1 + x)^(c - 1/2).
+With x ≥ 1, log x! lies between (2/5) x log x and x log x.
+With 1 ≤ k ≤ n, the binomial lies between (n/k)^k and (en/k)^k, and is at most n^k/k!.
+With 0 < k ≤ n, it lies between 1 and 2^n.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+import sympy
+
+from .forms import ONE, Form, at_most
+
+if TYPE_CHECKING:
+    from .translate import Translator
+
+_REASON = "Stirling's bounds"
+_LARGEST_SHIFT = 50  # each step down from Γ(x + 1) is one more factor
+
+
+def size_of(expr: Any, translate: Translator) -> Form | None:
+    """A positive atom with its bounds; None where an argument is outside their range."""
+    if isinstance(expr, sympy.binomial):
+        return _binomial(expr, translate)
+    shift, x = _argument(expr).as_independent(*expr.free_symbols, as_Add=True)
+    if not shift.is_Rational or shift < -_LARGEST_SHIFT:
+        return None
+    if translate(x).sign <= 0:
+        return _between_poles(expr, translate)
+    if shift <= 0:
+        factors = [translate(x + shift + step) for step in range(int(-shift) + 1)]
+        if any(factor.sign <= 0 for factor in factors):
+            return None
+        above = translate(sympy.gamma(x + shift + len(factors))).size
+        return above - sum((factor.size for factor in factors), ONE)
+    atom, knowledge = Form.of(sympy.gamma(x + shift)), translate.knowledge
+    stirling = sympy.exp(x * sympy.log(x) - x) * (1 + x) ** (shift - sympy.S.Half)
+    _state_same_order(atom, translate(stirling).size, translate)
+    knowledge.state("Γ is above 7/8", at_most(knowledge.constant(sympy.Rational(7, 8)), atom))
+    return atom
+
+
+def size_of_logarithm(expr: Any, translate: Translator) -> Form | None:
+    """The logarithm of a factorial or a binomial, if it is known not to be negative."""
+    if isinstance(expr, sympy.binomial):
+        if not _is_at_least(*expr.args, translate):
+            return None
+        bounds = [(None, expr.args[0]), *_logarithms_of_bounds(expr, translate)]
+    else:
+        x = _argument(expr) - 1
+        if not _is_at_least(x, sympy.S.One, translate):
+            return None
+        bounds = [(2 * x * sympy.log(x) / 5, x * sympy.log(x))]
+    atom, knowledge = sympy.log(expr, evaluate=False), translate.knowledge
+    lows = [translate(low) for low, _ in bounds if low is not None]
+    highs = [translate(high) for _, high in bounds]
+    if any(high.sign == 0 for high in highs):
+        return None
+    if all(low.sign == 0 or knowledge.may_vanish(low.size) for low in lows):
+        knowledge.vanishing.add(atom)
+    knowledge.depends(Form.of(atom), *(each.size for each in (*lows, *highs)))
+    for low in (low for low in lows if low.sign > 0):
+        knowledge.state(_REASON, at_most(low.size, Form.of(atom)))
+    for high in highs:
+        knowledge.state(_REASON, at_most(Form.of(atom), high.size))
+    return Form.of(atom)
+
+
+def _argument(expr: Any) -> Any:
+    return expr.args[0] + int(isinstance(expr, sympy.factorial))
+
+
+def _between_poles(expr: Any, translate: Translator) -> Form | None:
+    """Γ(z) for z such as 1 - p: z! is at least 7/8, and Γ(z) = z!/z."""
+    z = _argument(expr)
+    constant = z.as_independent(*z.free_symbols, as_Add=True)[0]
+    if translate(z).sign <= 0:
+        return None
+    atom = Form.of(sympy.gamma(z))
+    # Here z is at most its constant term, so z! is bounded.
+    if constant.is_positive:
+        _state_same_order(atom, -translate(z).size, translate)
+    return atom
+
+
+def _binomial(expr: Any, translate: Translator) -> Form | None:
+    n, k = expr.args
+    if k.is_Integer and 0 < k <= _LARGEST_SHIFT:
+        factors = [translate(n - step) for step in range(int(k))]
+        if any(factor.sign <= 0 for factor in factors):
+            return None
+        return sum((factor.size for factor in factors), -translate(sympy.factorial(k)).size)
+    if not _is_at_least(n, k, translate):
+        return None
+    atom, knowledge = Form.of(expr), translate.knowledge
+    knowledge.state("a binomial is at least 1", at_most(ONE, atom))
+    if not (n - k).as_independent(*expr.free_symbols, as_Add=True)[1].is_Add:
+        quotient = sympy.gamma(n + 1) / sympy.gamma(k + 1) / sympy.gamma(n - k + 1)
+        _state_same_order(atom, translate(quotient).size, translate)
+        return atom
+    knowledge.state("a binomial is at most 2^n", at_most(atom, translate(2**n).size))
+    for low, high in _logarithms_of_bounds(expr, translate):
+        if low is not None:
+            knowledge.state(_REASON, at_most(translate(sympy.exp(low)).size, atom))
+        knowledge.state(_REASON, at_most(atom, translate(sympy.exp(high)).size))
+    if translate.mentions(sympy.factorial(k)) and _is_at_least(k, sympy.S.One, translate):
+        knowledge.state(_REASON, at_most(atom, translate(n**k / sympy.factorial(k)).size))
+    return atom
+
+
+def _logarithms_of_bounds(binomial: Any, translate: Translator) -> Iterator[tuple[Any, Any]]:
+    n, k = binomial.args
+    k = min(k, n - k, key=sympy.count_ops)
+    if _is_at_least(k, sympy.S.One, translate):
+        yield k * sympy.log(n / k), k * sympy.log(sympy.E * n / k)
+        yield None, k * sympy.log(n)
+
+
+def _is_at_least(big: Any, small: Any, translate: Translator) -> bool:
+    """Whether big ≥ small > 0 follows from the assumptions."""
+    knowledge, (high, low) = translate.knowledge, map(translate, (big, small))
+    if min(high.sign, low.sign) <= 0 or knowledge.may_vanish(low.size):
+        return False
+    return high.size == low.size or knowledge.entails(at_most(low.size, high.size))
+
+
+def _state_same_order(atom: Form, size: Form, translate: Translator) -> None:
+    translate.knowledge.state_order(_REASON, at_most(atom, size))
+    translate.knowledge.state_order(_REASON, at_most(size, atom))
