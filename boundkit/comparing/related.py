@@ -106,7 +106,7 @@ def _may_both_be_one(pair: tuple[_Quantity, _Quantity]) -> bool:
 
 def _feels_constants(question: Question, symbols: set[Any]) -> bool:
     """Whether a constant factor on one of the symbols could change the question."""
-    sides = [
+    sides: list[Any] = [
         side for each in (question.left, question.right) for side in sympy.preorder_traversal(each)
     ]
     delicate = [

@@ -47,7 +47,7 @@ def size_of(expr: Any, translate: Translator) -> Form | None:
 def size_of_logarithm(expr: Any, translate: Translator) -> Form | None:
     """The logarithm of a factorial or a binomial, if it is known not to be negative."""
     if isinstance(expr, sympy.binomial):
-        if not _is_at_least(*expr.args, translate):
+        if not _is_at_least(expr.args[0], expr.args[1], translate):
             return None
         bounds = [(None, expr.args[0]), *_logarithms_of_bounds(expr, translate)]
     else:

@@ -130,10 +130,11 @@ class Along:
         return found
 
     def _gammas(self, expr: Any) -> Leading:
+        arguments: Any = expr.args
         if isinstance(expr, sympy.binomial):
-            n, k = expr.args
+            n, k = arguments
             return self._gamma(n + 1) * (self._gamma(k + 1) * self._gamma(n - k + 1)) ** -1
-        return self._gamma(expr.args[0] + int(isinstance(expr, sympy.factorial)))
+        return self._gamma(arguments[0] + int(isinstance(expr, sympy.factorial)))
 
     def _gamma(self, argument: Any) -> Leading:
         """By Stirling's formula: Γ(x + c) ~ √(2π) x^(x + c - 1/2) e^-x."""
