@@ -32,14 +32,20 @@ def partial_terms(formula: Rate) -> tuple[Any, ...]:
 
 def with_prime_logarithms(expr: Any) -> Any:
     """log(8) as 3 log(2), so that 8^(log(n)/log(2)) is seen to be n^3."""
-    numeric = (log for log in expr.atoms(sympy.log) if log.args[0].is_Rational and log.args[0] > 0)
-    factored = {log: sympy.factorrat(log.args[0], limit=100) for log in numeric}
-    return expr.xreplace(
-        {
-            log: sympy.Add(*(power * sympy.log(prime) for prime, power in primes.items()))
-            for log, primes in factored.items()
-        }
-    )
+    # Perfect powers go first, so that log(100)/log(10) cancels before either is a sum.
+    for split in (_as_perfect_power, lambda number: sympy.factorrat(number, limit=100)):
+        logs = (log for log in expr.atoms(sympy.log) if log.args[0].is_Rational and log.args[0] > 0)
+        expr = expr.xreplace({log: _sum_of_logarithms(split(log.args[0])) for log in logs})
+    return expr
+
+
+def _as_perfect_power(number: Any) -> dict[Any, Any]:
+    found: Any = sympy.perfect_power(number) if number.is_Integer else None
+    return dict([found or (number, 1)])
+
+
+def _sum_of_logarithms(powers: Any) -> Any:
+    return sympy.Add(*(power * sympy.log(base) for base, power in powers.items()))
 
 
 def text(expr: Any) -> str:

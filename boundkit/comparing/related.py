@@ -157,6 +157,7 @@ def _are_related(first: _Quantity, second: _Quantity) -> bool:
         first.head == second.head
         and not first.is_function
         and first.argument[0] == second.argument[0]
+        and not (first.argument[0].isupper() and "star" in labels)  # A* may be the adjoint
         and all(label in _LABELS or label.isdigit() for label in labels)
     )
     return bool(first.letters & second.letters) and not two_objects

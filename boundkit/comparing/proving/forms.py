@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import ItemsView, Iterable, Iterator, Mapping
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
 import sympy
 
@@ -66,6 +66,11 @@ class Form(Mapping[Any, Fraction]):
 
 ONE = Form()
 E = Form.of(sympy.E)
+
+
+class Signed(NamedTuple):
+    sign: int  # -1, 0 or 1; the size may still be zero somewhere
+    size: Form = ONE
 
 
 def value_at(form: Mapping[Any, Fraction], model: Model) -> Fraction:

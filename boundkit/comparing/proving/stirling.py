@@ -6,23 +6,30 @@ With 1 ≤ k ≤ n, the binomial lies between (n/k)^k and (en/k)^k, and is at mo
 With 0 < k ≤ n, it lies between 1 and 2^n.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 import sympy
 
-from .forms import ONE, Form, at_most
-
-if TYPE_CHECKING:
-    from .translate import Translator
+from .forms import ONE, Form, Signed, at_most
+from .knowledge import Knowledge
 
 _REASON = "Stirling's bounds"
 _LARGEST_SHIFT = 50  # each step down from Γ(x + 1) is one more factor
+_LARGEST_POWER = 100  # up to it, a power of a constant factor counts as a constant
 
 
-def size_of(expr: Any, translate: Translator) -> Form | None:
+class Translating(Protocol):
+    """What these rules need of the translator that calls them."""
+
+    knowledge: Knowledge
+
+    def __call__(self, expr: Any) -> Signed: ...
+
+    def mentions(self, *parts: Any) -> bool: ...
+
+
+def size_of(expr: Any, translate: Translating) -> Form | None:
     """A positive atom with its bounds; None where an argument is outside their range."""
     if isinstance(expr, sympy.binomial):
         return _binomial(expr, translate)
@@ -44,7 +51,25 @@ def size_of(expr: Any, translate: Translator) -> Form | None:
     return atom
 
 
-def size_of_logarithm(expr: Any, translate: Translator) -> Form | None:
+def size_of_power(expr: Any, translate: Translating) -> Form | None:
+    """Γ(x + c)^p for a bounded p, such as the (n!)^(1/n) that is of order n."""
+    base, power = expr.args
+    if not isinstance(base, sympy.gamma | sympy.factorial):
+        return None
+    shift, x = _argument(base).as_independent(*base.free_symbols, as_Add=True)
+    knowledge = translate.knowledge
+    if not shift.is_Rational or shift < 0 or translate(x).sign <= 0:
+        return None
+    if not knowledge.entails(at_most(translate(power).size, knowledge.constant(_LARGEST_POWER))):
+        return None
+    if shift == 0 and not _is_at_least(x, sympy.Rational(1, _LARGEST_POWER), translate):
+        return None
+    logarithm = x * sympy.log(x) - x + (shift - sympy.S.Half) * sympy.log(1 + x)
+    _state_same_order(Form.of(expr), translate(sympy.exp(power * logarithm)).size, translate)
+    return Form.of(expr)
+
+
+def size_of_logarithm(expr: Any, translate: Translating) -> Form | None:
     """The logarithm of a factorial or a binomial, if it is known not to be negative."""
     if isinstance(expr, sympy.binomial):
         if not _is_at_least(expr.args[0], expr.args[1], translate):
@@ -74,7 +99,7 @@ def _argument(expr: Any) -> Any:
     return expr.args[0] + int(isinstance(expr, sympy.factorial))
 
 
-def _between_poles(expr: Any, translate: Translator) -> Form | None:
+def _between_poles(expr: Any, translate: Translating) -> Form | None:
     """Γ(z) for z such as 1 - p: z! is at least 7/8, and Γ(z) = z!/z."""
     z = _argument(expr)
     constant = z.as_independent(*z.free_symbols, as_Add=True)[0]
@@ -87,7 +112,7 @@ def _between_poles(expr: Any, translate: Translator) -> Form | None:
     return atom
 
 
-def _binomial(expr: Any, translate: Translator) -> Form | None:
+def _binomial(expr: Any, translate: Translating) -> Form | None:
     n, k = expr.args
     if k.is_Integer and 0 < k <= _LARGEST_SHIFT:
         factors = [translate(n - step) for step in range(int(k))]
@@ -112,7 +137,7 @@ def _binomial(expr: Any, translate: Translator) -> Form | None:
     return atom
 
 
-def _logarithms_of_bounds(binomial: Any, translate: Translator) -> Iterator[tuple[Any, Any]]:
+def _logarithms_of_bounds(binomial: Any, translate: Translating) -> Iterator[tuple[Any, Any]]:
     n, k = binomial.args
     k = min(k, n - k, key=sympy.count_ops)
     if _is_at_least(k, sympy.S.One, translate):
@@ -120,7 +145,7 @@ def _logarithms_of_bounds(binomial: Any, translate: Translator) -> Iterator[tupl
         yield None, k * sympy.log(n)
 
 
-def _is_at_least(big: Any, small: Any, translate: Translator) -> bool:
+def _is_at_least(big: Any, small: Any, translate: Translating) -> bool:
     """Whether big ≥ small > 0 follows from the assumptions."""
     knowledge, (high, low) = translate.knowledge, map(translate, (big, small))
     if min(high.sign, low.sign) <= 0 or knowledge.may_vanish(low.size):
@@ -128,6 +153,6 @@ def _is_at_least(big: Any, small: Any, translate: Translator) -> bool:
     return high.size == low.size or knowledge.entails(at_most(low.size, high.size))
 
 
-def _state_same_order(atom: Form, size: Form, translate: Translator) -> None:
+def _state_same_order(atom: Form, size: Form, translate: Translating) -> None:
     translate.knowledge.state_order(_REASON, at_most(atom, size))
     translate.knowledge.state_order(_REASON, at_most(size, atom))

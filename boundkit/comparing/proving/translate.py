@@ -1,6 +1,7 @@
 """Expressions as signed monomials in atoms. Each new atom comes with the facts that define it."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -8,14 +9,9 @@ import sympy
 
 from ..algebra import GAMMAS, antilogarithm, with_prime_logarithms
 from . import stirling
-from .forms import ONE, E, Form, at_most, below, monomial
+from .forms import ONE, E, Form, Signed, at_most, below, monomial
 from .knowledge import Knowledge
 from .relations import Logarithm
-
-
-class Signed(NamedTuple):
-    sign: int  # -1, 0 or 1; the size may still be zero somewhere
-    size: Form = ONE
 
 
 class UnknownSignError(Exception):
@@ -95,6 +91,8 @@ class Translator:
             return self._number(expr)
         if expr.is_Add:
             return self._signed_sum(expr)
+        if expr.is_Pow and (size := stirling.size_of_power(expr, self)) is not None:
+            return Signed(1, size)
         if expr.is_Pow and self(expr.base).sign > 0:
             return self._exponential(expr.exp * sympy.log(expr.base))
         if isinstance(expr, sympy.log):
@@ -172,11 +170,23 @@ class Translator:
     def _signed_logarithm(self, expr: Any) -> Signed:
         if isinstance(expr, GAMMAS) and (size := stirling.size_of_logarithm(expr, self)):
             return Signed(1, size)
+        if expr.is_Mul and expr.has(*GAMMAS):
+            powers = [factor.as_base_exp() for factor in expr.args]
+            if all(self(base).sign > 0 for base, _ in powers):
+                with suppress(UnsupportedError):
+                    return self._sum_of_logarithms(powers)
         argument = self(expr)
         if argument.sign <= 0:
             raise UndefinedError
         sign = self._larger(argument.size, ONE)
         return Signed(sign, self.logarithm(argument.size * sign, expr**sign)) if sign else Signed(0)
+
+    def _sum_of_logarithms(self, powers: Sequence[tuple[Any, Any]]) -> Signed:
+        """log(2^s binomial(d, s)/δ) term by term, unless its terms could cancel."""
+        terms = [self(power * sympy.log(base)) for base, power in powers]
+        if any(term.sign < 0 for term in terms) or not any(term.sign for term in terms):
+            raise UnsupportedError(powers)
+        return Signed(1, self._sum([term.size for term in terms if term.sign]))
 
     def _exponential(self, exponent: Any) -> Signed:
         """exp(2a - b) is exp(a)^2/exp(b), so that equal factors cancel however they are written."""
