@@ -14,6 +14,7 @@ from .display import blocks as blocks
 from .errors import BoundkitError as BoundkitError
 from .formulas.rate import Rate as Rate
 from .formulas.rate import rate as rate
+from .lemmas.lemma import lemma as lemma
 from .results import Output as Output
 from .results import Result as Result
 from .results import Verdict as Verdict

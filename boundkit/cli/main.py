@@ -14,6 +14,7 @@ from .failures import reported_failures
 
 # Each lives in `cli/<name>_command.py`, as `command`.
 COMMANDS = {
+    "lemma": "Test a lemma from its LaTeX: a counterexample, or a proof.",
     "verify": "Run a claim's experiments and give a verdict.",
     "check": "Check a bound against a table of results.",
     "audit": "Verify every claim of a collection or a file.",
@@ -68,6 +69,7 @@ def main() -> None:
 
     \b
     Examples:
+      boundkit lemma "log(1 + x) >= x - x^2" --given "x > -1"
       boundkit verify theorem-3.1 --budget quick
       boundkit check runs.csv --bound "sigma^2*d/n" --value risk
 

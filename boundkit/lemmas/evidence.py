@@ -1,0 +1,90 @@
+"""Everything that a search finds out about one link, before it is put into words."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..budget import Budget
+from .certify import Instance, Status
+from .evaluating.relations import Relation
+from .premises.space import LemmaSpace
+from .searching.explore import Survey
+from .searching.families import Growth, find_growth
+from .searching.ladder import EFFORT, Ladder
+from .searching.probes import probes
+from .searching.witness import Simplifier
+
+_CERTIFICATIONS = {Budget.QUICK: 12, Budget.STANDARD: 40, Budget.THOROUGH: 150}
+_MOST_FALSE_ALARMS = 4
+_SHARPENING = 0.3  # of the effort, once there is a witness: it goes to the sharpest constant
+_PROBE_SHARE = 0.25
+
+
+@dataclass
+class LinkEvidence:
+    ladder: Ladder
+    witness: Instance | None = None  # certified to fail
+    growth: Growth | None = None
+    undefined: Instance | None = None  # the worst place at which a side has no value
+    is_unconfirmed: bool = False  # floats see a failure that could not be decided
+    held_exactly: int = 0  # probes at which it holds
+
+    @property
+    def surveys(self) -> list[Survey]:
+        return [survey for survey in self.ladder.surveys.values() if survey.has_values]
+
+    @property
+    def ratio(self) -> float:
+        return max((survey.ratio for survey in self.surveys), default=np.nan)
+
+
+def gather(
+    space: LemmaSpace, link: Relation, budget: Budget, rng: np.random.Generator
+) -> LinkEvidence:
+    ladder = Ladder(space, link, EFFORT[budget], rng)
+    evidence, alarms = LinkEvidence(ladder), 0
+    is_hidden = link.assertion.hidden_constant
+    for survey in ladder.visits():
+        if evidence.witness or not len(survey.failing) or alarms == _MOST_FALSE_ALARMS:
+            continue
+        least = survey if is_hidden else ladder.least_failing(survey)
+        for each in dict.fromkeys([least, survey]):
+            if evidence.witness is None:
+                _confirm(evidence, each, budget)
+        if evidence.witness is None:
+            alarms += 1
+        elif budget is Budget.QUICK or is_hidden or link.assertion.sign in ("==", "!="):
+            return evidence
+        else:
+            ladder.effort *= _SHARPENING
+    if evidence.witness is None:
+        _probe(evidence, budget)
+    if evidence.witness is None and is_hidden:
+        evidence.growth = find_growth(ladder)
+    return evidence
+
+
+def _confirm(evidence: LinkEvidence, survey: Survey, budget: Budget) -> None:
+    simplifier = Simplifier(survey.arena, _CERTIFICATIONS[budget])
+    evidence.witness = simplifier.witness_among(np.vstack([survey.elite, survey.failing]))
+    if evidence.witness is None and not survey.arena.link.assertion.hidden_constant:
+        survey.failing = survey.failing[:0]
+        if Status.UNKNOWN in simplifier.statuses:
+            evidence.is_unconfirmed = True
+        else:
+            survey.ratio = min(survey.ratio, 1.0)
+
+
+def _probe(evidence: LinkEvidence, budget: Budget) -> None:
+    surveys = list(evidence.ladder.surveys.values())
+    for arena, values, instance in probes(surveys, _PROBE_SHARE * EFFORT[budget]):
+        evidence.held_exactly += instance.status is Status.HOLDS
+        if instance.status is Status.FAILS:
+            evidence.witness = Simplifier(arena, _CERTIFICATIONS[budget]).simplified(
+                values, instance
+            )
+            return
+        if instance.status is Status.UNDEFINED:
+            known = evidence.undefined
+            if known is None or (instance.is_outside_a_domain and not known.is_outside_a_domain):
+                evidence.undefined = instance

@@ -1,0 +1,113 @@
+"""The verdict on a lemma that has been read: search each link, then try to prove it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ..budget import Budget
+from ..formulas.notation.parsed import Assertion, ParsedLemma
+from ..formulas.notation.printing import declaration_for, plain
+from ..results import Verdict, worst
+from .conclusion import conclude
+from .drawing import drawing_of
+from .evaluating.relations import Relation
+from .evidence import gather
+from .mend import mends
+from .premises.space import LemmaSpace
+from .result import LemmaResult
+
+
+def judge_lemma(
+    lemma: ParsedLemma, *, seed: int = 0, budget: Budget = Budget.STANDARD, prove: bool = True
+) -> LemmaResult:
+    """The result of the link that fares worst, with that of each link in `links`.
+
+    Raises:
+        ContradictoryPremisesError: if no values can meet the premises.
+    """
+    with np.errstate(all="ignore"):  # overflow and undefined values are tried on purpose
+        results = _searched(lemma, seed, Budget(budget))
+    links = tuple(
+        replace(
+            _only_if_declared(result, lemma),
+            link=plain(link, lemma),
+            seed=seed,
+            undeclared=lemma.undeclared,
+        )
+        for result, link in zip(results, lemma.links, strict=True)
+    )
+    return _whole(links, lemma)
+
+
+def _searched(lemma: ParsedLemma, seed: int, budget: Budget) -> list[LemmaResult]:
+    if lemma.functions or lemma.random:
+        remedy = "say what class the function is in, and keep to a few of its values and gradients"
+        summary = "A search cannot evaluate a function that has no formula."
+        return [LemmaResult(verdict=Verdict.INCONCLUSIVE, summary=summary, remedy=(remedy,))] * len(
+            lemma.links
+        )
+    space = LemmaSpace(lemma)
+    rng = np.random.default_rng(seed)
+    return [
+        _search(space, compiled, link, lemma, budget, rng)
+        for compiled, link in zip(space.lemma.links, lemma.links, strict=True)
+    ]
+
+
+def _search(
+    space: LemmaSpace,
+    inlined: Assertion,
+    link: Assertion,
+    lemma: ParsedLemma,
+    budget: Budget,
+    rng: np.random.Generator,
+) -> LemmaResult:
+    if link.hidden_constant and link.sign == "==":  # of the same order: each bounds the other
+        both = [(replace(inlined, sign=sign), replace(link, sign=sign)) for sign in ("<=", ">=")]
+        return _worst([_search(space, *pair, lemma, budget, rng) for pair in both])
+    evidence = gather(space, Relation(inlined, space.program), budget, rng)
+    result = conclude(evidence, link, lemma)
+    can_be_mended = evidence.witness and evidence.surveys and not (lemma.undeclared or lemma.doubts)
+    mend = mends(evidence, budget) if can_be_mended else ()
+    return replace(result, mend=mend, drawing=drawing_of(evidence, plain(link, lemma)))
+
+
+def _only_if_declared(result: LemmaResult, lemma: ParsedLemma) -> LemmaResult:
+    """A symbol that nothing declares may stand for something that the counterexample is not."""
+    if result.verdict.holds or not (lemma.undeclared or lemma.doubts):
+        return result
+    symbols = {**lemma.variables, **lemma.functions}
+    remedy = [
+        f"say what {name} is, as in '{declaration_for(symbols[name])}'" for name in lemma.undeclared
+    ]  # type: ignore[arg-type]
+    if not result.verdict.fails:
+        return replace(result, remedy=(*remedy, *result.remedy))
+    if lemma.undeclared:
+        but = f"But no premise declares {', '.join(lemma.undeclared)}."
+    else:
+        but, remedy = "But that rests on a guess at the reading.", list(lemma.doubts)
+    summary = f"{result.summary} {but}"
+    return replace(
+        result, verdict=Verdict.INCONCLUSIVE, summary=summary, remedy=tuple(remedy), mend=()
+    )
+
+
+def _worst(results: Sequence[LemmaResult]) -> LemmaResult:
+    verdict = worst(result.verdict for result in results)
+    alike = [result for result in results if result.verdict is verdict]
+    chosen = (
+        max(alike, key=lambda result: np.nan_to_num(result.ratio)) if verdict.holds else alike[0]
+    )
+    return replace(chosen, evaluations=sum(result.evaluations for result in results))
+
+
+def _whole(links: tuple[LemmaResult, ...], lemma: ParsedLemma) -> LemmaResult:
+    whole = _worst(links)
+    summary = whole.summary
+    if len(links) > 1 and not whole.verdict.holds:
+        at = next(at for at, link in enumerate(links, 1) if link.verdict is whole.verdict)
+        summary = f"Link {at} of {len(links)}, {whole.link}: {summary[0].lower()}{summary[1:]}"
+    own = (warning for link in links for warning in link.warnings)
+    warnings = tuple(dict.fromkeys([*lemma.warnings, *lemma.doubts, *own]))
+    return replace(whole, summary=summary, links=links, warnings=warnings)

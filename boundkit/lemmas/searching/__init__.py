@@ -1,0 +1,1 @@
+"""The search for a counterexample, with whole populations in floating point."""
