@@ -38,4 +38,4 @@ def render(
 
 
 def _plot(result: Result) -> str | None:
-    return picture(result.figure)
+    return None if getattr(result, "plot_is_flat", False) else picture(result.figure)
