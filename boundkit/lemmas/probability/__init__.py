@@ -1,0 +1,1 @@
+"""Probabilities and expectations: written out exactly where that is possible, and else sampled."""
