@@ -12,7 +12,7 @@ from .declaring import counting_names, declared_names, usually_whole
 from .definitions import split_definitions
 from .described_symbols import function_classes, random_variables, with_least_values
 from .facts import Fact
-from .families import with_implied_quantifiers, with_plain_symbols
+from .families import with_distinct_indices, with_implied_quantifiers, with_plain_symbols
 from .parsed import Assertion, IndexRange, MatrixProperty, ParsedLemma, Variable
 from .ranges import Ranges
 from .shaping import Shaper
@@ -36,9 +36,8 @@ def assembled(
     facts = expansion.without_defined_members(with_implied_quantifiers(facts))
     facts = expansion.with_marks_read(facts, context)
     facts = with_plain_symbols(expansion.without_defined_names(facts), context)
-    return _Assembly(expansion.without_defined_names(facts), context, whole_by_habit).lemma(
-        statement, given
-    )
+    facts = with_distinct_indices(expansion.without_defined_names(facts))
+    return _Assembly(facts, context, whole_by_habit).lemma(statement, given)
 
 
 class _Assembly:
@@ -228,7 +227,13 @@ class _Assembly:
             if name in self.naturals and (each.shape or each.ranges):
                 starts.append(_from_one(each))
         return replace(
-            lemma, variables=variables, premises=tuple(dict.fromkeys((*lemma.premises, *starts)))
+            lemma,
+            variables=variables,
+            premises=tuple(
+                dict.fromkeys(
+                    p for p in (*lemma.premises, *starts) if p.sign != "<=" or p.left != p.right
+                )
+            ),
         )
 
 

@@ -274,12 +274,12 @@ def _chain(
             dots = Syntax("dots", "", (), cursor.popleft().place) if is_dots else None
             listed.append(dots or parser.expression(cursor, comma))
         sides.append(_runs(listed))
-    facts = _dotted_links(sides, signs)
+    facts, covered = _dotted_links(sides, signs)
     for (lefts, rights), (sign, depends_on) in zip(pairwise(sides), signs, strict=True):
         for left, over_left in lefts:
             for right, over_right in rights:
                 text, over = lexicon.SIGNS[sign.text], over_left + over_right
-                if "dots" not in (left.kind, right.kind):
+                if "dots" not in (left.kind, right.kind) and not {left, right} <= covered:
                     facts.append(
                         Fact(
                             "relation",
@@ -327,17 +327,20 @@ def _listed_range(
     return dotted_range(parts)
 
 
-def _dotted_links(sides: list[list[_Subject]], signs: list[tuple[Lexeme, tuple]]) -> list[Fact]:
-    """a_1 >= ... >= a_n relates each member to the next."""
-    facts = []
+def _dotted_links(
+    sides: list[list[_Subject]], signs: list[tuple[Lexeme, tuple]]
+) -> tuple[list[Fact], set[Syntax]]:
+    """a_1 >= ... >= a_n relates each member to the next. The set holds those written out."""
+    facts, covered = [], set()
     for position, side in enumerate(sides):
         if side[0][0].kind != "dots":
             continue
         if position == len(sides) - 1:
             raise side[0][0].place.error("the dots need a last term.")
         before = [earlier[0][0] for earlier in sides[:position]]
-        _, index, low, high, term = spanned(before, sides[position + 1][0][0])
+        count, index, low, high, term = spanned(before, sides[position + 1][0][0])
+        covered.update(before[-count:])
         pair = term, term.filled({index.text: index.plus(1)})
         sign, over = signs[position][0], (IndexSet(index, low, high.plus(-1)),)
         facts.append(Fact("relation", lexicon.SIGNS[sign.text], pair, sign.place, over=over))
-    return facts
+    return facts, covered

@@ -120,7 +120,8 @@ def take_description(parser: ExpressionParser, cursor: Cursor, found: Descriptio
             found.predicates.append(take_set(parser, cursor, cursor.popleft()))
         elif lexeme.text == r"\sim" or (word == "from" and following):
             cursor.popleft()
-            cursor.skip("iid")
+            if cursor.text() == "iid":
+                found.words["iid"] = cursor.popleft()
             found.predicates.append(take_distribution(parser, cursor, lexeme))
         elif word in BY_SPELLING and (_has_parameters(cursor) or word == "chi"):
             found.predicates.append(take_distribution(parser, cursor, lexeme))

@@ -24,7 +24,11 @@ def spanned(before: Sequence[Syntax], last: Syntax) -> tuple[int, Syntax, Syntax
         count, low = count + 1, low.plus(-1)
     is_subscript = any(p.kind == "member" and index.text in p.names() for p in term.walk())
     stem = high.offset_form()[0]
-    skips = count < len(before) and _general(before[-count - 1], last, index, []) is not None
+    steps_before: list[tuple[Syntax, Syntax]] = []
+    is_alike = count < len(before) and _general(
+        before[-count - 1], before[-count], index, steps_before
+    )
+    skips = is_alike and all(end.offset_form()[0] is None for _, end in steps_before)
     if count == 1 and (skips or not (is_subscript or stem is None or stem.kind == "name")):
         raise last.place.error(r"the step between these terms is not clear. Use \sum.")
     return count, index, low, high, term

@@ -16,6 +16,7 @@ from .facts import Fact, index_letters
 from .index_sets import IndexSet
 from .kinds import key_of
 from .syntax import Syntax
+from .trees import fresh_name
 
 # A recurrence of more steps than this is kept as one, and not written out.
 _MOST_STEPS = 8
@@ -35,6 +36,8 @@ def with_implied_quantifiers(facts: list[Fact]) -> list[Fact]:
         key for _, key in {(f.premise, m.text) for f in premises for m, _ in f.members()}
     )
 
+    ranged = {member.text for fact in premises for member in _general_members(fact)}
+
     def quantified(fact: Fact) -> Fact:
         is_plain_definition = fact.is_equation and fact.subject.kind == "name"
         if fact.is_claim or is_plain_definition or fact.kind == "function":
@@ -43,6 +46,7 @@ def with_implied_quantifiers(facts: list[Fact]) -> list[Fact]:
         bound = {each.index.text for each in fact.over}
         families = [member.text for member, _ in fact.members()]
         is_general = _is_recursive(fact) or all(spoken_of[name] == 1 for name in families)
+        is_general = is_general and (_is_recursive(fact) or not ranged & set(families))
         is_general = is_general or (fact.is_equation and _is_formula_in_index(fact))
         free = [
             x
@@ -154,6 +158,40 @@ def with_plain_symbols(facts: list[Fact], context: ReadingContext) -> list[Fact]
         return part.made("name", text=name)
 
     return rewritten(done, named)
+
+
+def with_distinct_indices(facts: list[Fact]) -> list[Fact]:
+    """In "a_n > 0 for all n", beside a sum to n, the index gets another letter."""
+    free = {
+        name
+        for fact in facts
+        for formula in fact.formulas
+        for name in formula.names()
+        if formula not in fact.parts or name not in (each.index.text for each in fact.over)
+    }
+
+    def renamed(fact: Fact) -> Fact:
+        for position, each in enumerate(fact.over):
+            if each.index.text in free and not any(
+                each.index.text in f.names()
+                for f in fact.formulas[len(fact.parts) :]
+                if len(fact.over) > 1
+            ):
+                taken = free | {part.text for formula in fact.formulas for part in formula.walk()}
+                index = replace(
+                    each.index,
+                    text=fresh_name(next((x for x in "ijks" if x not in taken), "i"), taken),
+                )
+                over = (
+                    *fact.over[:position],
+                    replace(each, index=index),
+                    *fact.over[position + 1 :],
+                )
+                parts = tuple(part.filled({each.index.text: index}) for part in fact.parts)
+                fact = replace(fact, parts=parts, over=over)
+        return fact
+
+    return list(map(renamed, facts))
 
 
 def _has(facts: list[Fact], wanted: Fact) -> bool:

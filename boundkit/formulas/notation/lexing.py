@@ -203,7 +203,10 @@ def _with_words(cursor: Cursor) -> Iterator[Lexeme]:
             cursor[0] = replace(cursor[0], gap=Gap.TYPED)  # the hyphen of L-smooth
         else:
             yield from _as_words(run, previous, cursor)
-            previous = run[-1].text
+            is_label = previous in ("^", "_") or (
+                run[0].text in "*+" and not run[0].gap and cursor.text() == "i"
+            )
+            previous = "label" if is_label and run[-1].text in "*+-" else run[-1].text
 
 
 def _is_letter(lexeme: Lexeme) -> bool:

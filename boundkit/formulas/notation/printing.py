@@ -8,6 +8,7 @@ from ..tree import Apply, Constant, Node, Number, Symbol, is_a
 from .distributions import DISTRIBUTIONS
 from .operations import ATOMS, BINDERS
 from .parsed import Assertion, FunctionClass, IndexRange, ParsedLemma, RandomVariable, Variable
+from .trees import shape_of
 
 _PRODUCTS = ("mul", "scale", "matrix_scale", "matmul", "matvec", "outer", "hadamard")
 _POWERS = ("pow", "matrix_power", "inverse", "transpose", "pseudoinverse", "factorial")
@@ -36,7 +37,7 @@ _PLAIN = {
     "norm_p": "||#1||_@2",
     "frobenius_norm": "||#1||_F",
     "operator_norm": "||#1||_op",
-    "nuclear_norm": "||#1||_*",
+    "nuclear_norm": "||#1||_nuc",
     "transpose": "@1^T",
     "inverse": "@1^-1",
     "trace": "tr(#1)",
@@ -121,7 +122,7 @@ def declaration_for(symbol: Variable | FunctionClass) -> str:
 
 class _Printer:
     def __init__(self, lemma: ParsedLemma | None, is_latex: bool) -> None:
-        self.is_latex = is_latex
+        self._lemma, self.is_latex = lemma, is_latex
         symbols = {**lemma.variables, **lemma.functions, **lemma.random} if lemma else {}
         self._spellings = {name: symbol.latex for name, symbol in symbols.items()}
 
@@ -230,6 +231,14 @@ class _Printer:
                 )
                 head = f"{{{head}}}" if self.is_latex and "_" in head else head
                 return f"{head}_{below}" if len(below) == 1 else f"{head}_{{{below}}}"
+            case Apply("eigenvalue", (matrix, position)) if end := self._end(matrix, position):
+                return (rf"\lambda_{{\{end}}}" if self.is_latex else f"lambda_{end}") + self.fenced(
+                    self.node(matrix)
+                )
+            case Apply(
+                "less" | "less_equal" as sign, (Symbol() | Number() as small, Apply() as large)
+            ):
+                return self.item(Assertion(large, ">" if sign == "less" else ">=", small))
             case Apply("and" | "or" as word, events):
                 return self.words(f" {word} ").join(self.within(x, "and", "or") for x in events)
             case Apply("min" | "max" as word, values) if self.is_latex:
@@ -237,6 +246,10 @@ class _Printer:
             case Apply(operation, factors) if operation in _PRODUCTS:
                 return self._product(operation, factors)
         return self._from_template(node)
+
+    def _end(self, matrix: Node, position: Node) -> str:
+        is_last = self._lemma is not None and shape_of(matrix, self._lemma)[:1] == (position,)
+        return "max" if position == Number("1") else "min" if is_last else ""
 
     def _product(self, operation: str, factors: tuple[Node, ...]) -> str:
         quotients = () if self.is_latex else ("div",)

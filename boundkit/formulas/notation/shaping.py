@@ -1,6 +1,6 @@
 """Turn written formulas into trees, checking their shapes on the way."""
 
-from ..tree import ONE, Constant, Node, Number, Symbol, apply, total
+from ..tree import ONE, Constant, Node, Number, Symbol, apply, is_a, operands, total
 from . import algebra
 from .algebra import TWO
 from .context import ReadingContext
@@ -123,6 +123,9 @@ class Shaper:
 
     def _pow(self, part: Syntax) -> Shaped:
         base, exponent = self.value(part.parts[0]), part.parts[1]
+        is_weighted = part.parts[0].kind == "norm" and is_a(base.node, "sqrt")
+        if is_weighted and exponent == exponent.number(2):
+            return Shaped(operands(base.node, "sqrt")[0])
         if not (base.rank and is_transposition(part)):
             return algebra.raised(base, self.value(exponent), self.sizes, part.place)
         if base.rank == 2 and "T" in self.context.subjects:

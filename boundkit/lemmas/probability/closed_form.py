@@ -4,9 +4,9 @@ from contextlib import suppress
 from dataclasses import replace
 
 from ...errors import FormulaError
-from ...formulas.notation.parsed import ParsedLemma
-from ...formulas.notation.trees import free_symbols, fresh_name, inlined, mapped, substitute
 from ...formulas.notation.operations import BINDERS
+from ...formulas.notation.parsed import ParsedLemma
+from ...formulas.notation.trees import free_symbols, fresh_name, mapped, substitute
 from ...formulas.tree import Apply, Node, Symbol, apply, walk
 from .expectations import Expectations
 from .terms import NoClosedFormError
@@ -33,11 +33,24 @@ def closed_form(lemma: ParsedLemma) -> ParsedLemma:
     exact = mapped(lemma, written_out)
     nodes: list[Node] = []
     mapped(replace(exact, random={}), lambda node: nodes.append(node) or node)
-    limits = (p.arguments[2] for node in nodes for p in walk(node) if isinstance(p, Apply) and p.operation == "sum")
+    limits = (
+        p.arguments[2]
+        for node in nodes
+        for p in walk(node)
+        if isinstance(p, Apply) and p.operation == "sum"
+    )
     sizes = set(free_symbols(*limits))
     return replace(
         exact,
-        variables={name: replace(each, is_size=each.whole and name in sizes or (each.is_size and _needs_size(name, exact, nodes))) for name, each in exact.variables.items()},
+        variables={
+            name: replace(
+                each,
+                is_size=(each.whole
+                and name in sizes)
+                or (each.is_size and _needs_size(name, exact, nodes)),
+            )
+            for name, each in exact.variables.items()
+        },
         random=exact.random if set(free_symbols(*nodes)) & set(exact.random) else {},
     )
 
@@ -46,8 +59,12 @@ def _needs_size(name: str, lemma: ParsedLemma, nodes: list[Node]) -> bool:
     """A count of copies that is left only as a number can be as large as any other."""
     if set(free_symbols(*nodes)) & set(lemma.random):
         return True
-    spans = [end for each in lemma.variables.values() for end in (*each.shape, *sum(each.ranges, ()))]
-    spans += [end for premise in lemma.premises for each in premise.over for end in (each.low, each.high)]
+    spans = [
+        end for each in lemma.variables.values() for end in (*each.shape, *sum(each.ranges, ()))
+    ]
+    spans += [
+        end for premise in lemma.premises for each in premise.over for end in (each.low, each.high)
+    ]
     for part in (part for node in nodes for part in walk(node) if isinstance(part, Apply)):
         if part.operation in BINDERS and part.operation != "integral":
             spans += part.arguments[1:3]

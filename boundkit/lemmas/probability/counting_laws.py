@@ -41,7 +41,9 @@ class Binomial(Counting):
     p: Node
 
     def at_least(self, k: Node) -> Node:
-        inside = self.p if self.n == ONE else apply("beta_lower", k, plus(minus(self.n, k), ONE), self.p)
+        inside = (
+            self.p if self.n == ONE else apply("beta_lower", k, plus(minus(self.n, k), ONE), self.p)
+        )
         return plus(when(k, "<=", ZERO), when(ZERO, "<", k, when(k, "<=", self.n, inside)))
 
     def at_most(self, k: Node) -> Node:

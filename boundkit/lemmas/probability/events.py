@@ -4,7 +4,20 @@ from ...formulas.notation.trees import free_symbols
 from ...formulas.tree import ONE, Apply, Node, Number, Symbol, apply
 from .laws import Law
 from .polynomials import Signs, line
-from .terms import TWO, ZERO, NoClosedFormError, exp, log, minus, negative, over, plus, power, root, when
+from .terms import (
+    TWO,
+    ZERO,
+    NoClosedFormError,
+    exp,
+    log,
+    minus,
+    negative,
+    over,
+    plus,
+    power,
+    root,
+    when,
+)
 
 _Comparison = tuple[Node, Node, bool, bool]  # the random side, the other, is upper, is strict
 
@@ -32,7 +45,9 @@ class Events:
             case Apply("and", (first, second)):
                 return self._both(first, second)
             case Apply("or", (first, second)):
-                return minus(plus(*map(self.probability, (first, second))), self._both(first, second))
+                return minus(
+                    plus(*map(self.probability, (first, second))), self._both(first, second)
+                )
         raise NoClosedFormError
 
     def _comparison(self, event: Node) -> _Comparison:
@@ -67,7 +82,13 @@ class Events:
         if not isinstance(value, Apply) or len(self._variables(value)) != 1:
             raise NoClosedFormError
         if straight := line(value, self._variables(value).pop()):
-            return self._scaled(Symbol(self._variables(value).pop()), straight[1], minus(t, straight[0]), upper, strict)
+            return self._scaled(
+                Symbol(self._variables(value).pop()),
+                straight[1],
+                minus(t, straight[0]),
+                upper,
+                strict,
+            )
         random = [part for part in value.arguments if self._variables(part)]
         fixed = [part for part in value.arguments if not self._variables(part)]
         if len(random) != 1:
@@ -79,7 +100,9 @@ class Events:
             case "neg":
                 return self._tail(inner, negative(t), not upper, strict)
             case "mul":
-                return self._scaled(inner, apply("mul", *fixed) if fixed[1:] else fixed[0], t, upper, strict)
+                return self._scaled(
+                    inner, apply("mul", *fixed) if fixed[1:] else fixed[0], t, upper, strict
+                )
             case "div" if is_first:
                 return self._scaled(inner, over(ONE, fixed[0]), t, upper, strict)
             case "abs":
@@ -105,14 +128,19 @@ class Events:
         if not upper:
             ends = (negative(radius), strict), (radius, strict)
             return self._nonnegative(t, self._between(inner, *ends), upper)
-        sides = self._tail(inner, radius, True, strict), self._tail(inner, negative(radius), False, strict)
+        sides = (
+            self._tail(inner, radius, True, strict),
+            self._tail(inner, negative(radius), False, strict),
+        )
         if strict or self._signs.of(t) == "+":
             return self._nonnegative(t, plus(*sides), upper)
         return plus(when(t, "<=", ZERO), when(ZERO, "<", t, plus(*sides)))
 
     def _scaled(self, inner: Node, scale: Node, t: Node, upper: bool, strict: bool) -> Node:
         """The tail of scale × inner."""
-        same, flipped = (self._tail(inner, over(t, scale), side, strict) for side in (upper, not upper))
+        same, flipped = (
+            self._tail(inner, over(t, scale), side, strict) for side in (upper, not upper)
+        )
         if sign := self._signs.of(scale):
             return same if sign == "+" else flipped
         small, large = (t, ZERO) if upper else (ZERO, t)

@@ -11,9 +11,21 @@ from .events import Events
 from .laws import Law, StandardBeta, StandardGamma
 from .polynomials import Signs, coefficients, line
 from .statistics import Statistics, by_entries, swapped
-from .terms import HALF, TWO, ZERO, NoClosedFormError, exp, minus, negative, over, plus, power, times
+from .terms import (
+    HALF,
+    TWO,
+    ZERO,
+    NoClosedFormError,
+    exp,
+    minus,
+    negative,
+    over,
+    plus,
+    power,
+    times,
+)
 
-_SMOOTH = frozenset("add neg mul div pow sqrt exp log cosh sinh tanh arctan erf normal_cdf".split())
+_SMOOTH = frozenset(["add", "neg", "mul", "div", "pow", "sqrt", "exp", "log", "cosh", "sinh", "tanh", "arctan", "erf", "normal_cdf"])
 
 
 class Expectations:
@@ -57,7 +69,10 @@ class Expectations:
         match node:
             case Apply("exp", (inside,)):
                 scale, (index, low, high, body), shift = self._as_sum(inside)
-                return times(exp(shift), apply("product", index, low, high, self.mean(exp(times(scale, body)))))
+                return times(
+                    exp(shift),
+                    apply("product", index, low, high, self.mean(exp(times(scale, body)))),
+                )
             case Apply("product", (Symbol(name) as index, low, high, body)):
                 Statistics(self._lemma, self._signs).copied(name, body)
                 return apply("product", index, low, high, self.mean(body))
@@ -86,7 +101,9 @@ class Expectations:
         value = statistics.reduced(node)
         if is_a(value, "indicator"):
             with suppress(NoClosedFormError):
-                return Events(statistics.laws, self._signs).probability(operands(value, "indicator")[0])
+                return Events(statistics.laws, self._signs).probability(
+                    operands(value, "indicator")[0]
+                )
         for name in [name for name in free_symbols(value) if name in statistics.laws]:
             value = self._averaged(value, name, statistics.laws[name])
         return value
@@ -102,14 +119,22 @@ class Expectations:
 
     def _by_formula(self, value: Node, name: str, law: Law) -> Node:
         if terms := coefficients(value, name):
-            return plus(*(times(term, law.moment(k)) for k, term in enumerate(terms) if term != ZERO))
-        if is_a(value, "exp") and (terms := coefficients(operands(value, "exp")[0], name)) and len(terms) <= 3:
+            return plus(
+                *(times(term, law.moment(k)) for k, term in enumerate(terms) if term != ZERO)
+            )
+        if (
+            is_a(value, "exp")
+            and (terms := coefficients(operands(value, "exp")[0], name))
+            and len(terms) <= 3
+        ):
             constant, linear, quadratic = [*terms, ZERO, ZERO][:3]
             return times(exp(constant), law.exponential_moment(linear, quadratic))
         scale, exponent = self._as_power(value, name, law)
         return times(power(self._signs.size(scale), exponent), law.absolute_moment(exponent))
 
-    def _as_power(self, value: Node, name: str, law: Law, *, is_sized: bool = False) -> tuple[Node, Node]:
+    def _as_power(
+        self, value: Node, name: str, law: Law, *, is_sized: bool = False
+    ) -> tuple[Node, Node]:
         """The c and p for which the value is |cX|^p."""
         match value:
             case Apply("abs", (inner,)):
@@ -118,7 +143,9 @@ class Expectations:
                 scale, exponent = self._as_power(inner, name, law)
                 return scale, times(HALF, exponent)
             case Apply("pow", (inner, outer)) if name not in free_symbols(outer):
-                is_even = all(count % 2 == 0 and self._is_whole(term) for term, count in affine(outer).items())
+                is_even = all(
+                    count % 2 == 0 and self._is_whole(term) for term, count in affine(outer).items()
+                )
                 scale, exponent = self._as_power(inner, name, law, is_sized=is_even)
                 return scale, times(outer, exponent)
         shift, scale = line(value, name) or (ONE, ZERO)
@@ -136,9 +163,15 @@ def _kinks(value: Node, name: str) -> list[Node]:
     """Where the value is not smooth. Quadrature is trusted only if all such points are known."""
     kinks = []
     for part in walk(value):
-        if not isinstance(part, Apply) or name not in free_symbols(part) or part.operation == "indicator":
+        if (
+            not isinstance(part, Apply)
+            or name not in free_symbols(part)
+            or part.operation == "indicator"
+        ):
             continue
-        if part.operation in ("abs", "sign") or (part.operation in ("min", "max", "less", "less_equal") and len(part.arguments) == 2):
+        if part.operation in ("abs", "sign") or (
+            part.operation in ("min", "max", "less", "less_equal") and len(part.arguments) == 2
+        ):
             straight = line(minus(*[*part.arguments, ZERO][:2]), name)
             if straight is None:
                 raise NoClosedFormError

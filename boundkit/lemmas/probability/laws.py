@@ -4,14 +4,27 @@ Each tail has a formula of its own and is never 1 minus the other, which would l
 """
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
 
 from ...formulas.notation.affine import integer
 from ...formulas.tree import ONE, Constant, Node, Symbol, apply
 from .terms import (
-    HALF, INFINITY, TWO, ZERO, NoClosedFormError, exp, log, log_gamma, minus, negative, over, plus,
-    power, root, times, when,
+    HALF,
+    INFINITY,
+    TWO,
+    ZERO,
+    NoClosedFormError,
+    exp,
+    log,
+    log_gamma,
+    minus,
+    negative,
+    over,
+    plus,
+    power,
+    root,
+    times,
+    when,
 )
 
 _PI = Constant("pi")
@@ -112,7 +125,11 @@ class StandardGamma(Law):
         return exp(negative(times(self.shape, log(minus(ONE, linear)))))
 
     def density(self, x: Node) -> Node:
-        return exp(plus(times(minus(self.shape, ONE), log(x)), negative(x), negative(log_gamma(self.shape))))
+        return exp(
+            plus(
+                times(minus(self.shape, ONE), log(x)), negative(x), negative(log_gamma(self.shape))
+            )
+        )
 
     def landmarks(self) -> tuple[Node, Node, Node]:
         return ZERO, self.shape, INFINITY
@@ -196,7 +213,11 @@ class Largest(Law):
         return when(ZERO, "<", t, minus(own, mirrored))
 
     def tail(self, t: Node, *, upper: bool, strict: bool) -> Node:
-        return any_of(self.count, self._one(t, upper=True)) if upper else power(self._one(t, upper=False), self.count)
+        return (
+            any_of(self.count, self._one(t, upper=True))
+            if upper
+            else power(self._one(t, upper=False), self.count)
+        )
 
     def density(self, x: Node) -> Node:
         own = self.each.density(x)
@@ -210,7 +231,9 @@ class Largest(Law):
         if high != INFINITY:
             middle = minus(ONE, over(minus(ONE, middle), self.count))
         elif self.each == StandardNormal():
-            middle = times(over(integer(9), integer(10)), root(times(TWO, log(plus(self.count, ONE)))))
+            middle = times(
+                over(integer(9), integer(10)), root(times(TWO, log(plus(self.count, ONE))))
+            )
         else:
             middle = plus(middle, log(plus(self.count, ONE)))
         return ZERO if self.of_sizes else low, middle, high
@@ -219,5 +242,3 @@ class Largest(Law):
 def any_of(count: Node, chance: Node) -> Node:
     """1 - (1 - chance)^count, in a form that keeps a tiny chance."""
     return apply("beta_lower", ONE, count, apply("min", chance, ONE))
-
-

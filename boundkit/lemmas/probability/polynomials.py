@@ -30,7 +30,9 @@ def coefficients(node: Node, name: str) -> list[Node] | None:
             return [over(each, known[1][0]) for each in known[0]]
         case "mul":
             return _multiplied(known)
-        case "pow" if 0 <= (count := constant_of(affine(node.arguments[1])) or -1) <= _HIGHEST_DEGREE:
+        case "pow" if (
+            0 <= (count := constant_of(affine(node.arguments[1])) or -1) <= _HIGHEST_DEGREE
+        ):
             return _multiplied(known[:1] * count)
     return None
 

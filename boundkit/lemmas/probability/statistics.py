@@ -12,7 +12,19 @@ from ...formulas.tree import ONE, Apply, Node, Symbol, apply, walk
 from .counting_laws import Binomial, Counting, Geometric, Poisson
 from .laws import Largest, Law, StandardBeta, StandardGamma, StandardLaplace, StandardNormal
 from .polynomials import Signs, coefficients, line
-from .terms import HALF, TWO, ZERO, NoClosedFormError, minus, negative, over, plus, power, root, times
+from .terms import (
+    HALF,
+    TWO,
+    ZERO,
+    NoClosedFormError,
+    minus,
+    negative,
+    over,
+    plus,
+    power,
+    root,
+    times,
+)
 
 _COPY = Symbol("#copy")
 _NORMS = {"norm_inf": "max_over", "norm_1": "sum"}
@@ -131,14 +143,22 @@ class Statistics:
             key = key if is_even else apply("add", key, terms[1])
             return plus(summed(terms[0]), times(spread, self._named(key, law, name)))
         if len(terms) == 2 and is_even:
-            return plus(summed(terms[0]), times(terms[1], self._named(key, _of_a_sum(law, count), name)))
+            return plus(
+                summed(terms[0]), times(terms[1], self._named(key, _of_a_sum(law, count), name))
+            )
         if len(terms) == 3 and is_even and terms[1] == ZERO and law == StandardNormal():
             halves = self._named(key, StandardGamma(over(count, TWO)), name)
             return plus(summed(terms[0]), times(TWO, terms[2], halves))
         raise NoClosedFormError
 
-    def _extreme(self, operation: str, name: str, law: Law, span: tuple[Node, ...], body: Node, index: str) -> Node:
-        if operation not in ("max_over", "min_over") or isinstance(law, Counting) or index in free_symbols(body):
+    def _extreme(
+        self, operation: str, name: str, law: Law, span: tuple[Node, ...], body: Node, index: str
+    ) -> Node:
+        if (
+            operation not in ("max_over", "min_over")
+            or isinstance(law, Counting)
+            or index in free_symbols(body)
+        ):
             raise NoClosedFormError
         low, high, count = span
         is_symmetric = law in (StandardNormal(), StandardLaplace())
@@ -170,7 +190,10 @@ class Statistics:
             raise NoClosedFormError
         variable = self._lemma.random[names[0]]
         rest = swapped(body, apply("index", Symbol(names[0]), Symbol(index)), _COPY)
-        is_rebound = any(isinstance(p, Apply) and p.operation in BINDERS and self.is_random(p) for p in walk(body))
+        is_rebound = any(
+            isinstance(p, Apply) and p.operation in BINDERS and self.is_random(p)
+            for p in walk(body)
+        )
         if len(variable.ranges) + len(variable.shape) != 1 or self.is_random(rest) or is_rebound:
             raise NoClosedFormError
         return names[0]
@@ -202,7 +225,13 @@ def by_entries(node: Apply, lemma: ParsedLemma) -> Node:
     entries = [_entry(vector, index, lemma) for vector in node.arguments]
     size = shape_of(node.arguments[0], lemma)[0]
     if node.operation == "inner":
-        return apply("sum", index, ONE, size, power(entries[0], TWO) if entries[0] == entries[1] else times(*entries))
+        return apply(
+            "sum",
+            index,
+            ONE,
+            size,
+            power(entries[0], TWO) if entries[0] == entries[1] else times(*entries),
+        )
     return apply(_NORMS[node.operation], index, ONE, size, apply("abs", entries[0]))
 
 
