@@ -45,8 +45,7 @@ def closed_form(lemma: ParsedLemma) -> ParsedLemma:
         variables={
             name: replace(
                 each,
-                is_size=(each.whole
-                and name in sizes)
+                is_size=(each.whole and name in sizes)
                 or (each.is_size and _needs_size(name, exact, nodes)),
             )
             for name, each in exact.variables.items()

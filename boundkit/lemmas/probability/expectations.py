@@ -25,7 +25,24 @@ from .terms import (
     times,
 )
 
-_SMOOTH = frozenset(["add", "neg", "mul", "div", "pow", "sqrt", "exp", "log", "cosh", "sinh", "tanh", "arctan", "erf", "normal_cdf"])
+_SMOOTH = frozenset(
+    [
+        "add",
+        "neg",
+        "mul",
+        "div",
+        "pow",
+        "sqrt",
+        "exp",
+        "log",
+        "cosh",
+        "sinh",
+        "tanh",
+        "arctan",
+        "erf",
+        "normal_cdf",
+    ]
+)
 
 
 class Expectations:
