@@ -1,0 +1,1 @@
+"""Proofs of inequalities with explicit constants: numbers, vectors and classes of functions."""

@@ -1,0 +1,65 @@
+"""A link with a hidden constant: give the constant a value, or hand the link to `compare`."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from ..errors import BoundkitError
+from ..formulas.notation.parsed import Assertion, ParsedLemma
+from ..formulas.notation.trees import free_symbols, inlined
+from ..formulas.rate import Condition, Rate
+from ..results import Verdict
+from .algebra.facts import Fact, positive
+from .algebra.terms import variable
+from .outcomes import Undecided
+from .scalars.regions import Region
+from .scalars.signs import Signs
+from .translation import Claim
+
+_CONSTANTS = (1, 2, 3, 4, 8, 16, 100, 10_000)
+_SECONDS_TO_COMPARE = 3  # `compare` counts processor time
+
+
+def explicit_versions(
+    claim: Claim, link: Assertion, is_plausible: Callable[[Fact], bool], most: int = 3
+) -> Iterator[tuple[str, list[Fact]]]:
+    """The link with the smallest round constants that may do, each with a line that says so."""
+    pairs = [(claim.left, claim.right)] * (link.sign[0] != ">")
+    pairs += [(claim.right, claim.left)] * (link.sign[0] != "<")
+    tried = 0
+    for constant in _CONSTANTS:
+        facts = [Fact(constant * big - small) for small, big in pairs]
+        if tried < most and all(map(is_plausible, facts)):
+            tried += 1
+            yield f"The hidden constant can be {constant}", facts
+
+
+def by_compare(
+    lemma: ParsedLemma, link: Assertion, premises: Region, signs: Signs
+) -> list[tuple[int, str]] | Undecided:
+    """The lines of a proof by `compare`, which takes every symbol to be positive."""
+    lemma = inlined(replace(lemma, links=(link,)))
+    link = lemma.links[0]
+    names = set(free_symbols(link.left, link.right))
+    is_positive = {n: signs.shows(positive(variable(n)), premises) for n in lemma.variables}
+    if not all(is_positive.get(name) for name in names):
+        return Undecided("no explicit constant was proved, and `compare` needs positive symbols")
+    from ..comparing.compare import compare
+
+    assumed = [
+        Condition(Rate(each.left), each.sign, Rate(each.right), each.hidden_constant)
+        for each in lemma.premises
+        if each.sign != "!=" and all(map(is_positive.get, free_symbols(each.left, each.right)))
+    ]
+    pairs = [(link.left, link.right)] * (link.sign[0] != ">")
+    pairs += [(link.right, link.left)] * (link.sign[0] != "<")
+    lines = []
+    for small, big in pairs:
+        try:
+            seconds = _SECONDS_TO_COMPARE * signs.work.effort
+            result = compare(Rate(small), Rate(big), assume=assumed, time_limit=seconds)
+        except BoundkitError as error:
+            return Undecided(f"`compare` does not take it: {error}")
+        if result.verdict is not Verdict.PROVED:
+            return Undecided(f"`compare` says: {result.summary.rstrip('.')}")
+        lines += [(0, result.summary.rstrip(".")), (1, f"Its cases: {result.replay}")]
+    return lines

@@ -1,0 +1,51 @@
+"""What the prover can answer about one link of a statement."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from .interpolant import Interpolant
+
+Witness = dict[str, Fraction | tuple[Fraction, ...]]
+
+
+@dataclass(frozen=True)
+class Proved:
+    """The link holds. The premises can be met, and both sides have a value wherever they are."""
+
+    argument: tuple[str, ...]
+    trusts: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Counterexample:
+    """Values that meet the premises and fail the link, and how that was `checked`."""
+
+    witness: Witness
+    left: float
+    right: float
+    checked: str
+    function: Interpolant | None = None
+
+
+@dataclass(frozen=True)
+class Contradictory:
+    """No values meet the premises."""
+
+    reason: str
+
+
+@dataclass(frozen=True)
+class Undecided:
+    """Neither proved nor refuted.
+
+    Attributes:
+        applicable: false if the link is outside the prover's language, so that nothing was tried.
+        undefined: where a side has no value though the premises hold, if such a place was found.
+    """
+
+    reason: str
+    applicable: bool = True
+    undefined: str | None = None
+
+
+Outcome = Proved | Counterexample | Contradictory | Undecided

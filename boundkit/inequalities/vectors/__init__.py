@@ -1,0 +1,1 @@
+"""Inequalities between vectors of any dimension, and about classes of functions."""

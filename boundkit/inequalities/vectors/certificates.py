@@ -1,0 +1,182 @@
+"""Proofs by adding up: the goal is a sum of hypotheses and squares, with nonnegative weights.
+
+A linear program at one point of the parameters picks the summands. Their weights are then solved
+for as formulas. Only two exact checks count: the identity, and the sign of each weight.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from ..algebra.factoring import factored, is_zero
+from ..algebra.facts import Fact, domain, positive
+from ..algebra.functions import rebuilt, rewritten
+from ..algebra.matrices import echelon
+from ..algebra.printing import bracketed, text
+from ..algebra.terms import (
+    ONE,
+    ZERO,
+    Base,
+    NoValueError,
+    Rational,
+    Term,
+    TooLargeError,
+    from_powers,
+    total,
+)
+from ..algebra.values import Floats
+from ..scalars.rewriting import isolated
+from ..scalars.signs import Signs
+from .classes import Condition
+from .semidefinite import Program
+from .space import Vector
+from .squares import by_algebra, by_rounding
+from .system import System, coefficients, is_linear, label_of
+
+Lines = list[tuple[int, str]]
+Sum = list[tuple[Term, Condition]]
+
+_MOST_SPLITS = 4
+_POINTS_TRIED = 3
+_USED = 1e-9  # a smaller weight in the linear program is rounding
+
+
+def by_adding(system: System, signs: Signs, splits: int = 0) -> Lines | None:
+    """The lines of a proof for all parameters, case by case if no one sum serves."""
+    region = system.region
+    if signs.is_empty(region):
+        return []
+    for fact in region.facts:
+        for name in sorted(fact.term.names) if fact.relation == "==" else ():
+            if found := isolated(fact.term, name, region, signs):
+                others = replace(region, facts=tuple(f for f in region.facts if f != fact))
+                return by_adding(
+                    replace(system, region=others).substituted({name: found[0]}), signs, splits
+                )
+    for base in system.goal.term.bases("abs")[:1]:
+        cases = [
+            (Fact(side * base.argument), _opened(system, base, side * base.argument))
+            for side in (1, -1)
+        ]
+        return _by_cases(cases, signs, splits)
+    obstacles: list[Term] = []
+    for at in typical_points(system, signs, _POINTS_TRIED):
+        summands = _summands(system, at, signs)
+        if summands is None:
+            return None
+        if (failed := _unproved(summands, system, signs)) is None:
+            return [(0, "the gap is " + _written(summands))]
+        obstacles += failed
+    for turn in obstacles[:1] if splits < _MOST_SPLITS else ():
+        cases = [(fact, system) for fact in (positive(turn), positive(-turn), Fact(turn, "=="))]
+        return _by_cases(cases, signs, splits + 1)
+    return None
+
+
+def _by_cases(cases: Sequence[tuple[Fact, System]], signs: Signs, splits: int) -> Lines | None:
+    lines: Lines = []
+    for fact, system in cases:
+        if (found := by_adding(system.where(fact), signs, splits)) is None:
+            return None
+        if len(found) == 1:
+            lines.append((0, f"if {fact}, {found[0][1]}"))
+        elif found:
+            lines += [(0, f"if {fact}"), *((depth + 1, line) for depth, line in found)]
+    return lines
+
+
+def _opened(system: System, absolute: Base, value: Term) -> System:
+    def rule(base: Base, k: Rational) -> Term:
+        if base == absolute:
+            return value**k
+        if not base.arguments:
+            return from_powers([(base, k)])
+        return rebuilt(base, k, *(rewritten(each, rule) for each in base.arguments))
+
+    return replace(system, goal=replace(system.goal, term=rewritten(system.goal.term, rule)))
+
+
+def typical_points(system: System, signs: Signs, count: int) -> Iterator[Floats]:
+    """Points well inside the region, at which no two formulas agree by accident."""
+    floats = signs.samples(system.region, system.parameters)
+    oddness = np.zeros(floats.count)
+    columns = list(floats.points.values())
+    with np.errstate(all="ignore"):
+        margins = [floats(fact.term) for fact in system.region.facts if fact.relation != "=="]
+        for values in columns + margins:
+            oddness += np.abs(np.log(np.abs(values))) ** 2
+        for i, values in enumerate(columns):
+            oddness += 1e3 * (values * 4 % 1 == 0) + 1e3 * sum(values == v for v in columns[:i])
+    best = np.argsort(oddness, kind="stable")[: 8 * count : 8]
+    for i in best if columns else best[:1]:
+        yield Floats({name: values[i : i + 1] for name, values in floats.points.items()}, 1)
+
+
+def _summands(system: System, at: Floats, signs: Signs) -> Sum | None:
+    vectors = list(system.vectors)
+    if (found := _weighed(system, vectors, at, signs)) is not None:
+        return found
+    if not system.basis or not is_linear(system.goal.term, system.unknowns):
+        return None
+    if Program(system, at, signs.work).worst_case():
+        return None
+    for guess in (by_algebra, by_rounding):
+        with suppress(NoValueError, TooLargeError, np.linalg.LinAlgError):
+            more = list(guess(system, at, signs.work))
+            if more and (found := _weighed(system, vectors + more, at, signs)) is not None:
+                return found
+    return None
+
+
+def _weighed(system: System, vectors: Sequence[Vector], at: Floats, signs: Signs) -> Sum | None:
+    """Weights for which the identity holds exactly."""
+    from scipy.optimize import linprog
+
+    squares = [Condition(f"‖{v}‖²", Fact(v.square)) for v in dict.fromkeys(vectors) if v]
+    rows = [*system.rows, *squares]
+    signs.work.spend(5 + len(rows) / 2)
+    keys, table = system.table([*(row.fact.term for row in rows), system.goal.term], at)
+    if not np.isfinite(table).all():
+        return None
+    table /= np.maximum(np.abs(table).max(0), 1e-300)
+    cost = [1 + i / len(rows) / 10 for i in range(len(rows))]
+    result = linprog(cost, A_eq=table[:, :-1], b_eq=table[:, -1], method="highs-ds")
+    if not result.success:
+        return None
+    used = [row for row, weight in zip(rows, result.x, strict=True) if weight > _USED]
+    columns = [coefficients(each.fact.term, system.unknowns) for each in used]
+    target = coefficients(system.goal.term, system.unknowns)
+    matrix = [[column.get(key, ZERO) for column in (*columns, target)] for key in keys]
+    solved = echelon(matrix, signs.work)
+    weights = [solved[i][-1] if i in solved else ZERO for i in range(len(used))]
+    if not all(is_zero(row[-1] - total(map(Term.__mul__, weights, row))) for row in matrix):
+        return None
+    return [(weight, row) for weight, row in zip(weights, used, strict=True) if weight]
+
+
+def _unproved(summands: Sum, system: System, signs: Signs) -> list[Term] | None:
+    """None if the weights have the right signs everywhere, and else the factors in the way."""
+    region = system.region
+    terms = [term for weight, row in summands for term in (weight, row.fact.term)]
+    needs = [
+        need for term in terms for need in domain(term) if need.term.names <= system.parameters
+    ]
+    for fact in dict.fromkeys([*needs, *(Fact(weight) for weight, _ in summands)]):
+        if not signs.shows(fact, region):
+            sign = signs.weak_sign if fact.relation == ">=" else signs.strict_sign
+            return [factor for factor, _ in factored(fact.term)[1] if not sign(factor, region)]
+    strict = (weight for weight, row in summands if row.fact.relation == ">")
+    if system.goal.relation == ">" and not any(signs.shows(positive(w), region) for w in strict):
+        return []
+    return None
+
+
+def _written(summands: Sum) -> str:
+    def part(weight: Term, row: Condition) -> str:
+        if row.label == "1":
+            return text(weight)
+        return label_of(row) if weight == ONE else f"{bracketed(weight)}·{label_of(row)}"
+
+    return " + ".join(part(*each) for each in summands) or "0"

@@ -1,0 +1,166 @@
+"""A goal and its hypotheses, as linear in the unknowns, with coefficients in the parameters."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property, lru_cache
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from ..algebra.facts import Fact
+from ..algebra.functions import substitute
+from ..algebra.printing import text
+from ..algebra.terms import ONE, ZERO, Monomial, NoValueError, Term, from_powers
+from ..algebra.values import Floats
+from ..scalars.regions import Region
+from ..scalars.signs import Signs
+from .classes import Condition
+from .description import Description
+from .space import UNIT, Vector, named
+
+_MOST_PAIRED = 8
+
+
+@lru_cache(maxsize=2048)
+def coefficients(term: Term, unknowns: frozenset[str]) -> dict[Monomial, Term]:
+    """The coefficient of each product of unknowns."""
+    found: dict[Monomial, Term] = {}
+    for monomial, c in term.ordered:
+        key = tuple(power for power in monomial if power[0].names & unknowns)
+        found[key] = found.get(key, ZERO) + from_powers([p for p in monomial if p not in key], c)
+    return found
+
+
+def is_linear(term: Term, unknowns: frozenset[str]) -> bool:
+    keys = [key for key in coefficients(term, unknowns) if key]
+    return all(len(key) == 1 and key[0][0].kind == "variable" and key[0][1] == 1 for key in keys)
+
+
+@dataclass(frozen=True)
+class System:
+    """`goal` is to follow from `rows` and the squares of `vectors`, for parameters in `region`."""
+
+    goal: Fact
+    rows: tuple[Condition, ...]
+    vectors: tuple[Vector, ...]
+    region: Region
+    basis: tuple[str, ...]
+    unknowns: frozenset[str]
+    unit: Term  # of a gradient, in those of a point
+
+    @cached_property
+    def parameters(self) -> frozenset[str]:
+        terms = [self.goal.term, self.unit, *(row.fact.term for row in self.rows)]
+        terms += [c for vector in self.vectors for _, c in vector.parts]
+        return self.region.names.union(*(term.names for term in terms)) - self.unknowns
+
+    @cached_property
+    def linear_rows(self) -> list[Condition]:
+        return [row for row in self.rows if is_linear(row.fact.term, self.unknowns)]
+
+    def where(self, fact: Fact) -> "System":
+        if fact.term.names & self.unknowns:
+            return replace(self, rows=(*self.rows, Condition("", fact)))
+        return replace(self, region=self.region.where(fact))
+
+    def substituted(self, values: Mapping[str, Term]) -> "System":
+        vectors = []
+        for vector in self.vectors:
+            with suppress(NoValueError):
+                vectors.append(vector.substituted(values))
+        return replace(
+            self,
+            goal=self.goal.substituted(values),
+            rows=tuple(replace(row, fact=row.fact.substituted(values)) for row in self.rows),
+            vectors=tuple(vectors),
+            region=self.region.substituted(values),
+            unit=substitute(self.unit, values) or ONE,
+        )
+
+    def table(self, terms: Sequence[Term], at: Floats) -> tuple[list[Monomial], Any]:
+        """The products of unknowns, and a column of their coefficients for each term."""
+        columns = [coefficients(term, self.unknowns) for term in terms]
+        keys = sorted({key for column in columns for key in column})
+        rows = [
+            [at(column[key])[0] if key in column else 0.0 for column in columns] for key in keys
+        ]
+        return keys, np.array(rows).reshape(len(keys), len(terms))
+
+
+def system_of(description: Description, goal: Fact, signs: Signs) -> System:
+    unknowns = description.unknowns
+    labels = {Region().where(c.fact).facts[-1:]: c for c in description.conditions if c.label}
+    facts = description.region.facts
+    region = Region(tuple(fact for fact in facts if not fact.term.names & unknowns))
+    rows = [Condition("1", Fact(ONE, ">"))]
+    for fact in facts:
+        if fact.term.names & unknowns and fact.relation != "!=":
+            fact = squared(fact, unknowns, region, signs)
+            if fact.relation == "==":
+                rows += [Condition("", Fact(side * fact.term)) for side in (1, -1)]
+            else:
+                rows.append(labels.get((fact,), Condition("", fact)))
+    unit = next((f.high for f in description.functions.values() if f.high), ONE)
+    vectors = tuple(dict.fromkeys(_natural_vectors(description)))
+    return System(goal, tuple(rows), vectors, region, tuple(description.basis), unknowns, unit)
+
+
+def squared(fact: Fact, unknowns: frozenset[str], region: Region, signs: Signs) -> Fact:
+    """An equivalent fact, with both sides squared if one side is a norm and the other ≥ 0."""
+    parts = coefficients(fact.term, unknowns)
+    if all(k.denominator == 1 for key in parts for _, k in key):
+        return fact
+    sides = {1: [], -1: []}
+    for key, c in parts.items():
+        is_product_of_roots = all(k.denominator == 2 for _, k in key)
+        if not is_product_of_roots or not (sign := signs.weak_sign(c, region)):
+            return fact
+        sides[sign].append(sign * c * from_powers(key))
+    if min(map(len, sides.values())) != 1:
+        return fact
+    more, less = (sum(sides[sign], ZERO) for sign in (1, -1))
+    return Fact(more**2 - less**2, fact.relation)
+
+
+def _natural_vectors(description: Description) -> Iterator[Vector]:
+    """Those whose squares a textbook's proof would drop."""
+    plain = [*map(named, description.basis), *description.measured]
+    yield from plain
+    if not description.functions:
+        for u, v in combinations(list(dict.fromkeys(plain))[:_MOST_PAIRED], 2):
+            yield from (u + v, u - v)
+    for function in description.functions.values():
+        for i, j in combinations(function.samples, 2):
+            step, turn = i.x - j.x, i.gradient - j.gradient
+            yield from (step, turn)
+            yield from (turn - step * c for c in (function.low, function.high) if c)
+
+
+def measured_vectors(description: Description) -> list[Vector]:
+    vectors = list(description.measured)
+    for function in description.functions.values():
+        vectors += [i.x - j.x for i, j in combinations(function.samples, 2)]
+        vectors += [sample.gradient for sample in function.samples]
+    if len(description.basis) <= 3:
+        vectors += map(named, description.basis)
+    kept: list[Vector] = []
+    for vector in vectors:
+        if vector and not vector[UNIT] and vector not in kept and vector * -1 not in kept:
+            kept.append(vector)
+    return kept[:_MOST_PAIRED]
+
+
+def cauchy_schwarz(vectors: Sequence[Vector]) -> Iterator[Condition]:
+    """For each pair, with either sign."""
+    for u, v in combinations(vectors, 2):
+        lengths = u.square ** Fraction(1, 2) * v.square ** Fraction(1, 2)
+        for sign, written in ((1, "-"), (-1, "+")):
+            label = f"(‖{u}‖ ‖{v}‖ {written} ⟨{u}, {v}⟩)"
+            yield Condition(label, Fact(lengths - sign * u.dot(v)))
+
+
+def label_of(row: Condition) -> str:
+    return row.label or f"({text(row.fact.term)})"
