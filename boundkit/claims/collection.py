@@ -14,6 +14,7 @@ from typing import Any
 from ..display.blocks import Grid
 from ..errors import BoundkitError, unknown_name
 from ..formulas.rate import Rate, rate
+from ..manuscripts.addresses import is_manuscript
 from .claim import Claim
 from .files import load_module
 
@@ -35,6 +36,8 @@ def claim(id: str) -> Claim:
     """A bundled claim by its id, in any letter case, or a user's as "FILE.py::name"."""
     if not isinstance(id, str):
         raise BoundkitError(f"A claim's id is text such as 'theorem-3.1', not {id!r}.")
+    if is_manuscript(id):
+        raise BoundkitError(f"'{id}' is in a manuscript: use `boundkit audit`, `list` or `verify`.")
     file, separator, name = id.rpartition("::")
     if separator or id.endswith(".py"):
         return _from_file(file, name) if separator else _from_file(id, "")
@@ -51,7 +54,7 @@ def claim(id: str) -> Claim:
 
 def claim_if_named(text: str) -> Claim | None:
     """The claim, if the text is an id rather than a formula."""
-    if ".py::" in text or text.endswith(".py") or _names_a_statement(text):
+    if ".py::" in text or ".tex::" in text or text.endswith(".py") or _names_a_statement(text):
         return claim(text)
     return _named_after_module(text) if len(text) > 3 else None
 

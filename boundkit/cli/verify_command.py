@@ -1,5 +1,7 @@
 import click
 
+from ..errors import BoundkitError
+from ..manuscripts.addresses import is_manuscript
 from .common import (
     assignments,
     budget_option,
@@ -47,13 +49,15 @@ def command(
     plot: str | None,
     as_json: bool,
 ) -> None:
-    """Run a claim's experiments and give a verdict. ID may be FILE.py::name.
+    """Run a claim's experiments and give a verdict. ID may be FILE.py::name, or PAPER.tex::LABEL
+    for one statement of a manuscript with its proof.
 
     \b
     Examples:
       boundkit verify theorem-3.1 --budget quick --plot theorem.png
       boundkit verify theorem-3.1 --bound "sigma^2*k/n_T^(3/2)"
       boundkit verify claims.py::hoeffding --set n=100:1e6
+      boundkit verify paper.tex::lem:tuning
     """
     from ..claims.collection import claim
     from ..claims.request import Request
@@ -68,6 +72,17 @@ def command(
         set=assignments("--set", settings),
         bound=None if bound is None else rate(bound, macros=macros),
     )
+    if any(map(is_manuscript, ids)):
+        from ..claims.manuscript.audit import audit_manuscript
+
+        if experiment is not None or settings or bound is not None or macros is not None:
+            raise BoundkitError(
+                "--experiment, --set, --bound and --macros are for claims. "
+                "A manuscript's statement is tested as it is written."
+            )
+        with running(jobs, scheduler, store) as runner:
+            result = audit_manuscript(ids, request, runner)
+        finish(result, as_json=as_json, plot=plot)
     with running(jobs, scheduler, store) as runner:
         claims = [claim(id) for id in ids]
         results = [verify(found, request, runner) for found in claims]

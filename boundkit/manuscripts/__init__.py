@@ -1,0 +1,1 @@
+"""Test the statements and proofs of a LaTeX manuscript."""

@@ -1,0 +1,58 @@
+"""The comments with which an author supplies the rest: given, claim and skip."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from ..errors import unknown_name
+from .context import Premise
+from .source.expansion import SourceProblem
+from .source.pieces import Comment, Maths
+from .source.tokens import Place
+from .symbols import symbols_of_premise
+
+VERBS = ("given", "claim", "skip")
+_BETWEEN_CONDITIONS = re.compile(r"(?<!\\);(?![^()]*\))")
+
+
+@dataclass
+class Instructions:
+    given: list[Premise] = field(default_factory=list)
+    only: dict[Place, list[Premise]] = field(default_factory=dict)  # in place of the prose
+    claim: Comment | None = None  # its text is the claim's address
+    skips: list[Place] = field(default_factory=list)
+
+    @property
+    def conditions(self) -> tuple[Premise, ...]:
+        return (*self.given, *(premise for each in self.only.values() for premise in each))
+
+    def instead_at(self, chain: Maths) -> tuple[Premise, ...]:
+        """Of several "given only", the last before the chain counts, or else the first."""
+        end = chain.signs[-1].place
+        earlier = [place for place in self.only if place.file == end.file and place <= end]
+        return (*self.only[earlier[-1] if earlier else next(iter(self.only))], *self.given)
+
+
+def instructions_of(comments: Iterable[Comment], problems: list[SourceProblem]) -> Instructions:
+    found = Instructions()
+    for comment in comments:
+        verb, rest = re.findall(r"(\w*):?\s*(.*)", comment.text)[0]
+        if verb not in VERBS:
+            problems.append(SourceProblem(*comment.place, unknown_name("comment", verb, VERBS)))
+        elif verb == "skip":
+            found.skips.append(comment.place)
+        elif not rest.strip():
+            example = "x > 0" if verb == "given" else "claims.py::name"
+            message = f"'{verb}' needs more, as in: % boundkit: {verb} {example}"
+            problems.append(SourceProblem(*comment.place, message))
+        elif verb == "claim":
+            found.claim = Comment(rest.strip(), comment.place)
+        else:
+            conditions = re.sub(r"^only\b", "", rest)
+            texts = filter(None, map(str.strip, _BETWEEN_CONDITIONS.split(conditions)))
+            into = found.given if conditions == rest else found.only.setdefault(comment.place, [])
+            into += [
+                Premise(text, comment.place, symbols_of_premise(text), fresh=True, in_comment=True)
+                for text in texts
+            ]
+    return found

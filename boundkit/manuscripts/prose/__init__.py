@@ -1,0 +1,1 @@
+"""Read hypotheses from ordinary prose, and say which clauses were not understood."""

@@ -1,0 +1,152 @@
+"""What the running text says of symbols, for the statements that come after it."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from enum import IntEnum
+from itertools import pairwise
+
+from ..context import Context
+from ..source.pieces import Maths, Passage, Piece
+from ..symbols import symbols_of, symbols_of_premise
+from .clauses import read_clause
+from .conditions import defines, premise_of, shares_symbols, subjects_of
+from .conventions import TOPICS, Conventions
+from .sentences import cue, formulas, not_understood, phrases, sentences, skeleton
+
+_THROUGHOUT = cue(
+    r"""throughout|henceforth|here(in)?after|(we|will|shall|is|are) always|conventions?|standing
+    |always (be|denotes?|lies?|assum\w+|satisf\w+)|from (now|here|this point) on(wards?)?|reserved?
+    |in what follows|in the sequel|in the following(?= (,|we))|(rest|remainder) of (the|this)
+    |(in|for) (all of )?(this|the whole|the entire) (paper|note|work|section|subsection|appendix
+    |chapter|lecture|part|article)|unless (\w+ )?otherwise|tacitly|understood|never
+    |(all|every|each) (\w+ ){0,3}below|(next|following) (\w+ )?(lemmas|results|statements)"""
+)
+_WHOLE_PAPER = cue(r"(throughout|in all of) (the|this) (paper|note|work|article)|throughout (,|we)")
+_LOCAL = cue(r"(this|the) (section|subsection|appendix|chapter|lecture)|next|following")
+_ASSUMES = cue(r"assum\w+|suppos\w+|restrict\w*|requir\w+|only|without loss|normali[sz]ed")
+_INTRODUCES = cue(r"(we )?(let|consider|take|set|choose|fix)")
+_BOUNDS = cue(
+    r"""the( \w+){1,3} \$ (is|are|lies?|takes?|stays?) (at (most|least)|below|above|less|smaller
+    |greater|between|in|values)"""
+)
+_PASSING = cue(r"if|when|whenever|for (example|instance)|e\.g|say|case|then|would")
+_NAMES = cue(r"denot\w+|writ\w+|stands? for|call\w*|is the|are the|be the|means?|use[ds]?")
+_RESTRICTIVE = cue(
+    r"""at (most|least)|bounded|small\w*|large\w*|less|greater|exceeds?|between (\$|\d|zero)
+    |lies?|values in|unit
+    |normali[sz]ed|sorted|ordered|\w*creasing|monoton\w+|(non-?)?(positive|negative|zero)|sums?
+    |integers?|even|odd|powers?|multiples?|divis\w+|symmetric|\w*-?definite|psd|ortho\w+
+    |diagonal|commut\w+|invertible|probabilit\w+|distributions?|simplex|convex|concave|smooth
+    |lipschitz|below|above
+    |constants?|independent|cent(e?re|ere)d|distinct|ball|interval|range|satisf\w+|eigen\w+|sparse
+    |binary|stochastic|rank|(?<!points )in \$|m(in|ax)im\w+|optim\w+|projection"""
+)
+_CLAUSE_ENDS = cue(
+    r""";|, (and|while|whereas)|and(?= (we|the|all|every|that|\$ denotes|\$ is the) )
+    |,(?= (\$ (is|denotes)|we|all))"""
+)
+REMEMBERED = 3  # mentions of each symbol; older ones have been overtaken
+
+
+class Force(IntEnum):
+    MENTIONED = 0  # bears only on a symbol that the statement does not introduce
+    INTRODUCED = 1  # by "let" in the text: its range may bear on any
+    ASSUMED = 2  # all of it may bear on any
+    THROUGHOUT = 3  # holds for all
+
+
+@dataclass(frozen=True)
+class Mention:
+    context: Context
+    force: Force
+    section: int
+    is_local: bool  # it ends with its section
+
+
+class Standing:
+    """Fed with the text as it comes, and asked at each statement."""
+
+    def __init__(self) -> None:
+        self.conventions = Conventions()
+        self._mentions: dict[tuple[str, Force], list[Mention]] = defaultdict(list)
+
+    def about(self, symbol: str, section: int) -> Iterator[Mention]:
+        """The latest comes first, within each force."""
+        for force in reversed(Force):
+            for mention in reversed(self._mentions.get((symbol, force), ())):
+                expired = mention.is_local and mention.section != section
+                yield replace(mention, force=Force.MENTIONED) if expired else mention
+
+    def read(self, passage: Passage, *, ahead: bool = False) -> None:
+        """What is said of the whole paper is read `ahead`, since it may apply before it is said."""
+        lasting = False  # "Throughout, we assume:" governs the items after it
+        for sentence in sentences(passage.pieces):
+            text = skeleton(sentence)
+            lasting = bool(_THROUGHOUT.search(text)) or (lasting and text.startswith("•"))
+            force, is_local = Force.MENTIONED, bool(_LOCAL.search(text))
+            if lasting:
+                force = Force.THROUGHOUT
+            elif passage.kind == "assumption" or _ASSUMES.search(text):
+                force, is_local = Force.ASSUMED, is_local or text.startswith("suppose")
+            elif _BOUNDS.search(text) and not _PASSING.search(text) and passage.kind == "text":
+                force = Force.ASSUMED
+            elif _INTRODUCES.match(text) and passage.kind == "text":
+                force, is_local = Force.INTRODUCED, True
+            if (ahead and not _WHOLE_PAPER.search(text)) or (
+                passage.kind == "aside" and not lasting
+            ):
+                continue
+            force = Force.ASSUMED if ahead else force
+            self.conventions.read(sentence)
+            if force > Force.MENTIONED or not _PASSING.search(text):
+                for clause in _clauses(sentence):
+                    self._remember(clause, Mention(Context(), force, passage.section, is_local))
+
+    def _remember(self, clause: list[Piece], mention: Mention) -> None:
+        words = skeleton(clause)
+        found = [maths for maths in formulas(clause) if _is_about_symbols(maths, mention.force)]
+        subjects = dict.fromkeys(symbol for maths in found for symbol in _subjects(maths))
+        restricts = bool(_RESTRICTIVE.search(words)) or any(maths.signs for maths in found)
+        for topic, nouns in TOPICS.items():
+            general = mention.force >= Force.ASSUMED or re.match(r"(all|every) ", words)
+            if general and restricts and not subjects and nouns.search(words):
+                self.conventions.doubt(topic, clause)
+        if not subjects or "identity" in words:
+            return
+        read = read_clause(clause, standing=True)
+        definitions = [maths for maths in found if defines(maths)]
+        if len(definitions) == len(found) and not _RESTRICTIVE.search(words):
+            read = Context(tuple(map(premise_of, definitions)))
+        elif read.cites:
+            read = replace(read, cites=()) + not_understood(clause)
+        elif read.doubts and not restricts and _NAMES.search(words):
+            mention = replace(mention, force=Force.MENTIONED)
+        for symbol in subjects:
+            given = tuple(p for p in read.given if symbol in symbols_of_premise(p.text))
+            context = Context(given, read.cautions, read.doubts)
+            kept = self._mentions[symbol, mention.force]
+            if not any(other.context == context for other in kept):
+                kept[:] = [*kept[1 - REMEMBERED :], replace(mention, context=context)]
+
+
+def _clauses(sentence: list[Piece]) -> Iterable[list[Piece]]:
+    cuts = [0, *(start for start, _ in phrases(_CLAUSE_ENDS, sentence)), len(sentence)]
+    return filter(None, (sentence[start:end] for start, end in pairwise(cuts)))
+
+
+def _is_about_symbols(maths: Maths, force: Force) -> bool:
+    if force >= Force.ASSUMED and maths.signs:
+        return True
+    return bool(subjects_of(maths)) and (defines(maths) or not shares_symbols(maths))
+
+
+def _subjects(maths: Maths) -> tuple[str, ...]:
+    if (
+        defines(maths)
+        or not maths.signs
+        or maths.signs[0].latex in (r"\in", r"\subset", r"\subseteq", r"\to")
+    ):
+        return subjects_of(maths)
+    return symbols_of(maths.text)
