@@ -20,7 +20,7 @@ exp3 = bk.Claim(
 )
 
 
-@exp3.experiment(T=bk.sweep(100, 10**4, levels=4), K=[2, 8, 32], gap=[0.1, 0.5], block=30)
+@exp3.experiment(T=bk.sweep(100, 10**4, levels=4), K=[2, 8, 32], gap=[0.1, 0.5], block=30, cost="T")
 def one_better_arm(
     T: int, K: int, gap: float, *, trials: int, rng: np.random.Generator
 ) -> np.ndarray:

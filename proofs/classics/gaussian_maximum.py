@@ -16,7 +16,9 @@ gaussian_maximum = bk.Claim(
 )
 
 
-@gaussian_maximum.experiment(n=bk.sweep(2, 10**12), sigma=bk.sweep(0.01, 100, levels=5), trials=500)
+@gaussian_maximum.experiment(
+    n=bk.sweep(2, 10**12, reach=10**16), sigma=bk.sweep(0.01, 100, levels=5), trials=500, cost="1"
+)
 def maximum(n: int, sigma: float, *, trials: int, rng: np.random.Generator) -> np.ndarray:
     """The maximum is drawn from its own law, Φ(x/σ)ⁿ, so a large n costs nothing."""
     return sigma * ndtri_exp(-rng.exponential(size=trials) / n)

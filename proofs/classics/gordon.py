@@ -24,7 +24,7 @@ SIZES = {"N": bk.sweep(16, 1024, levels=4), "n": bk.sweep(2, 32, levels=3)}
 
 
 @mean.experiment(SIZES)
-@tail.experiment(SIZES, delta=0.1)
+@tail.experiment(SIZES, delta=[0.05, 0.5])
 def smallest(N: int, n: int, *, rng: np.random.Generator) -> float:
     """One draw of the matrix."""
     return np.linalg.svdvals(rng.standard_normal((N, n)))[-1]

@@ -21,8 +21,9 @@ gradient_descent = bk.Claim(
     n=bk.sweep(1, 10**4),
     gamma=[0.01, 0.1, 0.25],
     width=[0.5, 1, 2],
-    L=4,
-    R=3,
+    L=[0.04, 4],
+    R=[0.1, 10],
+    grid=True,
     exact=True,
 )
 def huber(n: int, gamma: float, width: float, L: float, R: float) -> float:

@@ -18,7 +18,9 @@ hoeffding = bk.Claim(
 )
 
 
-@hoeffding.experiment(n=bk.sweep(10, 10**6), delta=[0.01, 0.05, 0.25], trials=2000)
+@hoeffding.experiment(
+    n=bk.sweep(10, 10**6, reach=10**16), delta=[0.01, 0.05, 0.25], trials=2000, cost="1"
+)
 def fair_coin(n: int, *, trials: int, rng: np.random.Generator) -> np.ndarray:
     """The mean of n fair flips, which have the largest variance on [0, 1]."""
     return np.abs(rng.binomial(n, 0.5, trials) / n - 0.5)

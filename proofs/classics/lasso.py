@@ -1,6 +1,7 @@
 """The lasso's slow rate: a tuning parameter that the bound and the experiment share."""
 
 import numpy as np
+from scipy.special import ndtr, ndtri
 
 import boundkit as bk
 
@@ -41,3 +42,29 @@ def orthogonal_design(
     observed = truth + rng.normal(scale=sigma / np.sqrt(n), size=(trials, d))
     fitted = observed - np.clip(observed, -tau, tau)
     return np.sum((fitted - truth) ** 2, axis=1)
+
+
+@lasso.experiment(
+    d=bk.sweep(1, 10**12, levels=3),
+    n=bk.sweep(10**2, 10**10, levels=3, reach=10**16),
+    sigma=bk.sweep(1e-4, 1e4, levels=3),
+    delta=bk.sweep(1e-4, 0.9, levels=3),
+    tau=PENALTY,
+    B="tau",
+    grid=True,
+    cost="1",
+)
+def at_the_threshold(
+    n: int, d: int, sigma: float, tau: float, *, trials: int, rng: np.random.Generator
+) -> np.ndarray:
+    """One coefficient of size τ, so that the risk stays near τB wherever the sweep goes.
+
+    Of the zero coefficients, only the few whose noise passes τ are drawn.
+    """
+    noise = sigma / np.sqrt(n)
+    observed = rng.normal(tau, noise, trials)
+    risk = (observed - np.clip(observed, -tau, tau) - tau) ** 2
+    tail = ndtr(-tau / noise)
+    owners = np.repeat(np.arange(trials), rng.binomial(d - 1, 2 * tail, trials))
+    beyond = -noise * ndtri(tail * (1 - rng.random(len(owners)))) - tau
+    return risk + np.bincount(owners, beyond**2, trials)

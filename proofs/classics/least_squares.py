@@ -21,7 +21,7 @@ least_squares = bk.Claim(
     d=bk.sweep(4, 32, levels=4),
     samples_per_dimension=bk.sweep(3, 24, levels=4),
     n="samples_per_dimension*d",
-    sigma=0.5,
+    sigma=[0.1, 10],
     trials=400,
     memory="2000*n*d",
 )

@@ -23,12 +23,12 @@ nesterov = bk.Claim(
 )
 
 
-@nesterov.experiment(k=bk.sweep(1, 300), L=4, exact=True)
-def best_in_span(k: int, L: float) -> dict[str, float]:
+@nesterov.experiment(k=bk.sweep(1, 300), L=[0.1, 10], scale=[0.01, 1, 100], exact=True)
+def best_in_span(k: int, L: float, scale: float = 1.0) -> dict[str, float]:
     """Conjugate gradients, whose kth iterate is the best point that such a method can reach."""
     d = 2 * k + 1
     A = L / 4 * (2 * np.eye(d) - np.eye(d, k=1) - np.eye(d, k=-1))
-    b = L / 4 * np.eye(d)[0]
+    b = scale * L / 4 * np.eye(d)[0]
     x, _ = cg(A, b, rtol=0, maxiter=k)
     minimiser = np.linalg.solve(A, b)
     miss = x - minimiser

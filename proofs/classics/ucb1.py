@@ -1,6 +1,9 @@
 """UCB1: the regret of a stochastic bandit, with all trials run side by side."""
 
+from typing import cast
+
 import numpy as np
+from scipy.optimize import bisect
 
 import boundkit as bk
 
@@ -20,7 +23,9 @@ ucb1 = bk.Claim(
 )
 
 
-@ucb1.experiment(T=bk.sweep(100, 10**4, levels=4), Delta=[0.2, 0.4, 0.8], K=[2, 5], block=30)
+@ucb1.experiment(
+    T=bk.sweep(100, 10**4, levels=4), Delta=[0.2, 0.4, 0.8], K=[2, 5], block=30, cost="T"
+)
 def bernoulli_arms(
     T: int, K: int, Delta: float, *, trials: int, rng: np.random.Generator
 ) -> np.ndarray:
@@ -34,3 +39,22 @@ def bernoulli_arms(
         pulls[runs, arm] += 1
         wins[runs, arm] += rng.random(trials) < means[arm]
     return Delta * (T - pulls[:, -1])
+
+
+@ucb1.experiment(
+    T=bk.sweep(10**3, 10**9, reach=10**16),
+    Delta=bk.sweep(1e-3, 1, levels=4, reach=1e-6),
+    K=bk.sweep(2, 1000, levels=4, reach=10**6),
+    exact=True,
+    cost="1",
+)
+def constant_rewards(T: int, K: int, Delta: float) -> float:
+    """Rewards without noise. UCB1 then levels the arms' indices, which gives each bad arm's
+    pulls to within one, at any horizon."""
+
+    def lead(pulls: float) -> float:
+        bonus = np.sqrt(2 * np.log(T) / np.array([pulls, T - (K - 1) * pulls]))
+        return bonus[0] - Delta - bonus[1]
+
+    pulls = 1.0 if lead(1) <= 0 else cast(float, bisect(lead, 1, T / K))
+    return Delta * (K - 1) * np.floor(pulls)

@@ -168,3 +168,27 @@ def test_sparse_vector_grid_is_fine_enough_at_the_largest_c(threshold_noise, cou
     chance = integrate.quad(density, -80, 80, points=[-1, 0, 1, 2], epsabs=0, epsrel=1e-6)[0]
     found = sparse_vector.log_chance(64, 1, threshold_noise, count_noise)
     assert found == pytest.approx(math.log(chance / 4**64), abs=1e-3)
+
+
+@pytest.mark.parametrize(("T", "K", "gap"), [(3000, 2, 0.2), (5000, 7, 0.5), (400, 5, 0.01)])
+def test_the_closed_form_for_constant_rewards_is_what_ucb1_does(T, K, gap):
+    means, pulls = np.append(np.full(K - 1, 1 - gap), 1), np.ones(K)
+    for t in range(K, T):
+        pulls[np.argmax(means + np.sqrt(2 * np.log(t) / pulls))] += 1
+    regret = gap * (T - pulls[-1])
+    assert 0 <= regret - ucb1.constant_rewards(T, K, gap) + 1e-9 <= 1.001 * gap * (K - 1)
+
+
+def test_the_lasso_at_its_threshold_has_the_risk_of_the_full_simulation():
+    setting = {"n": 100, "d": 30, "sigma": 1, "tau": 0.15, "trials": 20_000}
+    full = lasso.orthogonal_design(**setting, B=0.15, rng=np.random.default_rng(0))
+    sparse = lasso.at_the_threshold(**setting, rng=np.random.default_rng(1))
+    assert stats.ks_2samp(full, sparse).pvalue > 0.01
+
+
+def test_the_exact_quantile_in_one_dimension_is_that_of_the_simulation():
+    rng = np.random.default_rng(0)
+    errors = np.array([sample_covariance.gaussian(12, 1, rng=rng) for _ in range(4000)])
+    assert np.mean(errors > sample_covariance.one_dimension(12, 0.2)) == pytest.approx(
+        0.2, abs=0.02
+    )
