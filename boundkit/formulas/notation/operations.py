@@ -14,6 +14,7 @@ import numpy as np
 
 from ..functions import OPERATIONS as RATE_OPERATIONS
 from . import matrix_values as matrices
+from . import tails
 
 
 @dataclass(frozen=True)
@@ -109,21 +110,21 @@ _SPECIAL = {
     "gamma_lower": _function(
         "P(#1, #2)",
         "gammainc",
-        lambda mp, a, x: mp.gammainc(a, 0, x, regularized=True),
+        tails.gamma_lower,
         "positive",
         "nonnegative",
     ),
     "gamma_upper": _function(
         "Q(#1, #2)",
         "gammaincc",
-        lambda mp, a, x: mp.gammainc(a, x, mp.inf, regularized=True),
+        tails.gamma_upper,
         "positive",
         "nonnegative",
     ),
     "beta_lower": _function(
         "I_{#3}(#1, #2)",
         "betainc",
-        lambda mp, a, b, x: mp.betainc(a, b, 0, x, regularized=True),
+        tails.beta_lower,
         "positive",
         "positive",
         "nonnegative",

@@ -8,7 +8,7 @@ from ...formulas.notation.trees import free_symbols, shape_of, substitute
 from ...formulas.tree import ONE, Apply, Node, Symbol, apply, is_a, operands, walk
 from .counting_laws import Binomial
 from .events import Events
-from .laws import Law, StandardBeta, StandardGamma
+from .laws import Law, StandardBeta, StandardGamma, StandardNormal
 from .polynomials import Signs, coefficients, line
 from .statistics import Statistics, by_entries, swapped
 from .terms import (
@@ -70,6 +70,8 @@ class Expectations:
                 return apply("sum", index, low, high, self.mean(body))
             case Apply("div", (top, bottom)) if not self._random(bottom):
                 return over(self.mean(top), bottom)
+            case Apply("cosh", (inside,)):
+                return times(HALF, plus(self.mean(exp(inside)), self.mean(exp(negative(inside)))))
             case Apply("inner" | "norm_1"):
                 return self.mean(by_entries(node, self._lemma))
             case Apply("mul", factors):
@@ -146,8 +148,20 @@ class Expectations:
         ):
             constant, linear, quadratic = [*terms, ZERO, ZERO][:3]
             return times(exp(constant), law.exponential_moment(linear, quadratic))
+        if is_a(value, "exp") and law == StandardNormal():
+            return self._of_folded_normal(operands(value, "exp")[0], name)
         scale, exponent = self._as_power(value, name, law)
         return times(power(self._signs.size(scale), exponent), law.absolute_moment(exponent))
+
+    def _of_folded_normal(self, exponent: Node, name: str) -> Node:
+        """E exp(c + a|Z|) = 2 exp(c + a²/2) Φ(a)."""
+        size = next((p for p in walk(exponent) if is_a(p, "abs") and name in free_symbols(p)), ONE)
+        shift, scale = line(operands(size, "abs")[0], name) or (ONE, ZERO)
+        terms = line(swapped(exponent, size, Symbol("#size")), "#size")
+        if shift != ZERO or terms is None or name in free_symbols(*terms):
+            raise NoClosedFormError
+        a = times(terms[1], self._signs.size(scale))
+        return times(TWO, exp(plus(terms[0], over(power(a, TWO), TWO))), apply("normal_cdf", a))
 
     def _as_power(
         self, value: Node, name: str, law: Law, *, is_sized: bool = False

@@ -7,7 +7,8 @@ import math
 from dataclasses import dataclass
 
 from ...formulas.notation.affine import integer
-from ...formulas.tree import ONE, Constant, Node, Symbol, apply
+from ...formulas.notation.trees import free_symbols
+from ...formulas.tree import ONE, Apply, Constant, Node, Symbol, apply, walk
 from .terms import (
     HALF,
     INFINITY,
@@ -55,6 +56,10 @@ class Law:
         """The ends of the support, and a point near the peak, at which an integral is split."""
         raise NoClosedFormError
 
+    def reach(self) -> Node:
+        """How far beyond a point the density has fallen by more than any quadrature resolves."""
+        return integer(150)
+
     def mean_of(self, x: Symbol, value: Node, kinks: list[Node]) -> Node:
         """E[value], where `value` is smooth in x but for the kinks."""
         low, middle, high = self.landmarks()
@@ -62,9 +67,24 @@ class Law:
         if len(points) > 1:
             raise NoClosedFormError
         cuts = [apply(side, middle, *points) for side in ("min", "max")] if points else [middle]
+        if high == INFINITY and not _grows_slowly(value, x):
+            raise NoClosedFormError
+        low = minus(cuts[0], self.reach()) if low == negative(INFINITY) else low
+        high = plus(cuts[-1], self.reach()) if high == INFINITY else high
         body = times(value, self.density(x))
         ends = zip([low, *cuts], [*cuts, high], strict=True)
         return plus(*(apply("integral", x, start, end, body) for start, end in ends))
+
+
+def _grows_slowly(value: Node, x: Symbol) -> bool:
+    """Whether a low power of x bounds it, so that an infinite range can be cut short."""
+    for part in walk(value):
+        if not isinstance(part, Apply) or x.name not in free_symbols(part):
+            continue
+        is_low_power = part.operation == "pow" and part.arguments[1] in map(integer, range(-4, 5))
+        if part.operation in ("exp", "cosh", "sinh", "pow") and not is_low_power:
+            return False
+    return True
 
 
 def _clipped(point: Node, low: Node, high: Node) -> Node:
@@ -98,6 +118,9 @@ class StandardNormal(Law):
 
     def density(self, x: Node) -> Node:
         return over(exp(negative(over(power(x, TWO), TWO))), root(times(TWO, _PI)))
+
+    def reach(self) -> Node:
+        return integer(14)
 
     def landmarks(self) -> tuple[Node, Node, Node]:
         return negative(INFINITY), ZERO, INFINITY
@@ -133,6 +156,9 @@ class StandardGamma(Law):
 
     def landmarks(self) -> tuple[Node, Node, Node]:
         return ZERO, self.shape, INFINITY
+
+    def reach(self) -> Node:
+        return plus(super().reach(), times(integer(14), root(self.shape)))
 
 
 @dataclass(frozen=True)
@@ -223,6 +249,9 @@ class Largest(Law):
         own = self.each.density(x)
         own = plus(own, self.each.density(negative(x))) if self.of_sizes else own
         return times(self.count, power(self._one(x, upper=False), minus(self.count, ONE)), own)
+
+    def reach(self) -> Node:
+        return self.each.reach()
 
     def landmarks(self) -> tuple[Node, Node, Node]:
         low, middle, high = self.each.landmarks()
