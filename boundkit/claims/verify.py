@@ -18,6 +18,7 @@ from ..running.runner import Runner
 from ..statements.checks import Check, Derivation, Experiment, LemmaCheck, Search, annotation_of
 from ..statements.declaration import Declaration
 from ..statements.overrides import overridden
+from ..statements.parameters import split_sought
 from ..verdicts.stronger.score import Score, merged
 from ..version import core_versions
 from .request import Request
@@ -153,7 +154,7 @@ def _with_overrides(claim: Declaration, checks: list[Check], request: Request) -
             f"Here {claim.id} is checked by search or by algebra, so there is no experiment "
             "whose parameters or bound could be changed."
         )
-    known = list(dict.fromkeys(name for check in experiments for name in check.parameters))
+    known = list(dict.fromkeys(name for check in experiments for name in check.declared))
     settings = {_parameter(claim, name, known): value for name, value in request.settings.items()}
     adapted: list[Check] = []
     for check in checks:
@@ -175,11 +176,12 @@ def _parameter(claim: Declaration, name: str, known: list[str]) -> str:
 def _overridden_experiment(
     claim: Declaration, experiment: Experiment, settings: Mapping[str, object], request: Request
 ) -> Experiment:
-    parameters = dict(experiment.parameters)
+    parameters = experiment.declared
     changed = frozenset(settings.keys() & parameters.keys())
     for name in changed:
         annotation = annotation_of(experiment.function, name)
         parameters[name] = overridden(name, parameters[name], settings[name], annotation)
+    parameters, sought = split_sought(parameters)
     statement = experiment.statement
     if request.bound is not None:
         named = {name: claim.rates[name] for name in request.bound.symbols if name in claim.rates}
@@ -187,6 +189,7 @@ def _overridden_experiment(
     return replace(
         experiment,
         parameters=parameters,
+        sought=sought,
         statement=statement,
         changed=changed,
         replaced=experiment.statement,

@@ -1,7 +1,8 @@
 """Gather blocks of trials into the sample that the checker reads."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import TypeVar
 
 import numpy as np
 
@@ -12,10 +13,13 @@ from ..running.runner import Runner
 from ..statements.checks import Experiment
 from ..verdicts.data.sample import Ray, Sample
 from ..verdicts.stronger.readings import Readings, readings_of
+from .instances.recipe import InstanceJob
+from .instances.seeker import Seeker
 from .plan import describe, numbers_of
 from .trials import Allocation
 
 BYTES_A_CELL = 16  # a float, and one copy of it
+AnyJob = TypeVar("AnyJob", bound=Job)
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,13 +30,28 @@ class Bench:
     experiment: Experiment
     seed: int
     runner: Runner
+    seeker: Seeker | None = None  # for an experiment with a space among its parameters
     _kept: dict[str, Measured] = field(default_factory=dict)
+
+    @property
+    def job(self) -> Job:
+        return self._job(InstanceJob if self.experiment.sought else Job)
+
+    def _job(self, kind: type[AnyJob]) -> AnyJob:
+        return kind(self.claim_id, self.experiment.name, self.experiment.function, self.seed)
+
+    def seeking(self, tries: float) -> "Bench":
+        """The same bench, with a new search that tries this many instances at each setting."""
+        if not self.experiment.sought:
+            return self
+        return replace(self, seeker=Seeker(self._job(InstanceJob), self.experiment, tries))
 
     def sample(
         self, allocations: Sequence[Allocation], stream: int, rays: tuple[Ray, ...] = ()
     ) -> Sample:
         """The trials at these points. Samples from different streams are independent."""
         experiment = self.experiment
+        allocations = self.seeker.attach(allocations, stream) if self.seeker else allocations
         outputs = self._measured(allocations, 0 if experiment.exact else stream)
         counts = [each.trials for each in allocations]
         settings = [numbers_of(each.point) for each in allocations]
@@ -48,7 +67,11 @@ class Bench:
             exact=experiment.exact,
             open_ends={name: axis.open_ends for name, axis in axes.items()},
             rays=rays,
-            companions={name: column for name, column in outputs.items() if name not in symbols},
+            companions={
+                name: column
+                for name, column in outputs.items()
+                if name not in [*symbols, *experiment.sought]
+            },
             value_name="measured",
         )
 
@@ -59,7 +82,7 @@ class Bench:
         return readings_of(self.sample(allocations, stream), bound, cells)
 
     def _measured(self, allocations: Sequence[Allocation], stream: int) -> Measured:
-        job = Job(self.claim_id, self.experiment.name, self.experiment.function, self.seed)
+        job = self.job
         trials = sum(each.trials for each in allocations)
         columns = len(self.experiment.parameters) + 1
         require_memory(BYTES_A_CELL * columns * trials, f"{job}, with {trials:,} trials,")
@@ -85,12 +108,13 @@ class Bench:
 
     def is_own_fault(self, error: BoundkitError) -> bool:
         """Whether the experiment's function failed, as opposed to a worker or the store."""
-        job = Job(self.claim_id, self.experiment.name, self.experiment.function, self.seed)
-        return str(error).startswith(str(job)) and not isinstance(error.__cause__, WorkerDiedError)
+        return str(error).startswith(str(self.job)) and not isinstance(
+            error.__cause__, WorkerDiedError
+        )
 
     def first_fault(self, allocations: Sequence[Allocation], stream: int) -> str:
         """The complaint about the first block that fails, whichever a worker met first."""
-        alone = Bench(self.claim_id, self.experiment, self.seed, Runner(), dict(self._kept))
+        alone = replace(self, runner=Runner(), _kept=dict(self._kept))
         try:
             alone.sample(allocations, stream)
         except ExperimentError as error:

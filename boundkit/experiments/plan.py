@@ -176,7 +176,7 @@ def _broken(hypotheses: list[Hypothesis], point: Point) -> Hypothesis | None:
 
 def _may_leave_out(experiment: Experiment, point: Point, inside: list[Point]) -> bool:
     """Whether the point can be left out with every value that the caller set still measured."""
-    swept = [name for name in experiment.changed if isinstance(experiment.parameters[name], Axis)]
+    swept = [name for name in experiment.changed if name in experiment.axes]
     return bool(inside) and all(
         any(other[name] == point[name] for other in inside) for name in swept
     )

@@ -5,10 +5,11 @@ from dataclasses import replace
 
 from ..budget import Budget
 from ..display.blocks import number
-from ..results import Verdict
+from ..results import Verdict, worst
 from ..running.runner import Runner
+from ..statements.bound import BoundDirection
 from ..statements.checks import Experiment
-from ..statements.parameters import Derived, Fixed
+from ..statements.parameters import Derived, Fixed, Sought
 from ..verdicts.result import CheckResult
 from ..verdicts.stronger.readings import Readings
 from ..verdicts.stronger.scoring import Scorer
@@ -17,6 +18,7 @@ from .aiming.region import Region
 from .aiming.report import with_rays
 from .aiming.survey import Survey
 from .effort import EFFORTS
+from .instances.seeker import Seeker
 from .measure import Bench
 from .plan import Design, describe, plan
 from .reach import range_warning
@@ -28,6 +30,16 @@ FAR_LARGER = 10  # times the constant that the claim's own bound needs
 def run_experiment(
     claim_id: str, experiment: Experiment, *, seed: int, budget: Budget, runner: Runner
 ) -> CheckResult:
+    if experiment.sought and experiment.statement.direction == "two-sided":
+        upper, lower = (
+            run_experiment(
+                claim_id, _one_side(experiment, side), seed=seed, budget=budget, runner=runner
+            )
+            for side in ("upper", "lower")
+        )
+        if worst([upper.verdict, lower.verdict]) is not upper.verdict:
+            return lower
+        return replace(upper, lower_constant=lower.constant) if upper.verdict.holds else upper
     bench, design = Bench(claim_id, experiment, seed, runner), plan(claim_id, experiment)
     result = _run(bench, design, budget)
     if result.verdict is not Verdict.INCONCLUSIVE:
@@ -40,9 +52,18 @@ def run_experiment(
     return result
 
 
+def _one_side(experiment: Experiment, side: BoundDirection) -> Experiment:
+    """Each side of a two-sided bound has a worst instance of its own."""
+    own = experiment.replaced and replace(experiment.replaced, direction=side)
+    return replace(
+        experiment, statement=replace(experiment.statement, direction=side), replaced=own
+    )
+
+
 def _run(bench: Bench, declared: Design, budget: Budget) -> CheckResult:
     experiment, effort = bench.experiment, EFFORTS[budget]
     bound = experiment.statement.bound()
+    bench = bench.seeking(effort.instances / len(declared.points))
     last = declared_sweep(bench, declared, effort)
     result = _with_design(last, experiment)
     if not result.verdict.fails and bound.direction != "vanishes":
@@ -50,15 +71,38 @@ def _run(bench: Bench, declared: Design, budget: Budget) -> CheckResult:
         survey = Survey(bench, scorer.readings, effort.stages)
         region = Region(experiment, declared, scorer.readings)
         campaign = Campaign(survey, region, scorer, effort)
-        aims = region.reaches.any() or len(region.axes) > 1
-        result = with_rays(result, survey, campaign.run() if aims else None)
+        result = with_rays(result, survey, campaign.run())
         if result.verdict.holds:
-            untried = campaign.untried if aims else ()
-            result = result.scored(scorer.score(campaign.rejected, untried, survey.everything))
+            result = result.scored(
+                scorer.score(campaign.rejected, campaign.untried, survey.everything)
+            )
             warning = _constant_warning(experiment, survey.everything)
             result = replace(result, warnings=(*result.warnings, *warning))
+    result = _with_instance(result, experiment, bench.seeker) if bench.seeker else result
     warning = range_warning(experiment, result, last.design)
     return replace(result, warnings=(*result.warnings, *warning))
+
+
+def _with_instance(result: CheckResult, experiment: Experiment, seeker: Seeker) -> CheckResult:
+    """Add the instance that was judged where the bound does worst."""
+    failed = [ray.end for ray in result.aimed if ray.fails]
+    setting = failed[0] if failed else result.worst_point.setting if result.worst_point else {}
+    instance = seeker.instance_at(setting) or {}
+    spaces = [
+        f"{n} in {item.space}" for n, item in experiment.sought.items() if isinstance(item, Sought)
+    ]
+    scope = f"the worst of {seeker.tried} instances of {', '.join(spaces)}, judged on fresh trials"
+    skipped = [
+        f"{len(seeker.faults)} instances were passed over, as the experiment failed on them. "
+        + fault.partition("\n")[0]
+        for fault in seeker.faults[:1]
+    ]
+    return replace(
+        result,
+        witness={**setting, **instance},
+        scope=(*result.scope, scope),
+        warnings=(*result.warnings, *skipped),
+    )
 
 
 def _constant_warning(experiment: Experiment, readings: Readings) -> tuple[str, ...]:
@@ -80,7 +124,7 @@ def _constant_warning(experiment: Experiment, readings: Readings) -> tuple[str, 
 
 def _with_design(last: Round, experiment: Experiment) -> CheckResult:
     """Add what the checker cannot see in the sample."""
-    result, design, items = last.result, last.design, experiment.parameters.items()
+    result, design, items = last.result, last.design, experiment.declared.items()
     fixed = {  # the checker reports fixed numbers itself
         name: item.value
         for name, item in items
@@ -93,7 +137,11 @@ def _with_design(last: Round, experiment: Experiment) -> CheckResult:
         for hypothesis, count in design.left_out.items()
     ]
     scope += [f"look {last.number + 1}, with fresh trials"] if last.number else []
-    unchecked = [f"the hypothesis {hypothesis}" for hypothesis in design.unchecked]
+    unchecked = [
+        f"the hypothesis {hypothesis}"
+        for hypothesis in design.unchecked
+        if not set(hypothesis.condition.symbols) <= experiment.declared.keys()
+    ]
     return replace(
         result,
         scope=(*result.scope, *scope),

@@ -2,13 +2,13 @@
 
 import inspect
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from ..errors import BoundkitError
 from ..formulas.keywords import argument_name
 from ..formulas.rate import Condition, Rate
-from .parameters import Axis, Parameter
+from .parameters import Axis, Derived, Parameter, Sought
 from .statement import Statement
 
 # Only "main" checks set a claim's verdict. The others are shown beside it.
@@ -36,8 +36,15 @@ class Experiment(Check):
     rays: tuple[Mapping[str, float], ...] | None
     memory: Rate | None
     cost: Rate | None = None
+    # The parameters that are spaces, and those derived from them. They are not in `parameters`.
+    sought: Mapping[str, Sought | Derived] = field(default_factory=dict)
     changed: frozenset[str] = frozenset()  # the parameters that the caller set
     replaced: Statement | None = None  # the claim's own, where the caller gave another bound
+
+    @property
+    def declared(self) -> dict[str, Parameter]:
+        """Every parameter, the sought ones too."""
+        return {**self.parameters, **self.sought}
 
     @property
     def axes(self) -> dict[str, Axis]:

@@ -8,7 +8,7 @@ from ..formulas.echo import echo_conditions, echo_rate
 from .checks import Check, Derivation, Experiment, LemmaCheck, Search
 from .declaration import Declaration
 from .finding import MEANINGS, Finding
-from .parameters import Axis, Derived, Parameter
+from .parameters import Axis, Derived, Parameter, Sought
 from .typeset import claim_latex, statement_blocks
 
 ROLES = {"conditional": "conditional", "edge": "edge case", "derivation": "derivation"}
@@ -65,7 +65,7 @@ def claim_data(claim: Declaration) -> dict[str, Any]:
 
 
 def _check_data(check: Check) -> dict[str, Any]:
-    parameters = check.parameters if isinstance(check, Experiment) else {}
+    parameters = check.declared if isinstance(check, Experiment) else {}
     return {
         "name": check.name,
         "kind": _kind(check).lower(),
@@ -84,8 +84,9 @@ def _check_section(check: Check) -> Section:
     if check.reason:
         blocks.append(Fact(ROLES[check.role].capitalize(), check.reason))
     if isinstance(check, Experiment):
-        swept = [f"{name}: {_parameter(axis)}" for name, axis in check.axes.items()]
-        others = [(name, item) for name, item in check.parameters.items() if name not in check.axes]
+        shown = {n: item for n, item in check.declared.items() if isinstance(item, Axis | Sought)}
+        swept = [f"{name}: {_parameter(item)}" for name, item in shown.items()]
+        others = [(name, item) for name, item in check.declared.items() if name not in shown]
         blocks += [Fact("", "; ".join(swept))] if swept else []
         blocks += (
             [Detail([Fact(name, _parameter(item)) for name, item in others])] if others else []
@@ -109,4 +110,6 @@ def _parameter(parameter: Parameter) -> str:
         if parameter.listed:
             return ", ".join(number(level) for level in parameter.levels)
         return f"{number(parameter.low)} to {number(parameter.high)}"
+    if isinstance(parameter, Sought):
+        return f"the worst in {parameter.space}"
     return parameter.text if isinstance(parameter, Derived) else str(parameter.value)[:80]

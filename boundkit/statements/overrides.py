@@ -1,18 +1,25 @@
 """A caller's changes to an experiment's parameters: `--set n=10:1e6`, `set={"d": 5}`."""
 
+import json
 import math
 from typing import Any
+
+import numpy as np
 
 from ..arguments import is_number
 from ..errors import BoundkitError
 from ..formulas.rate import rate
-from .parameters import DEFAULT_LEVELS, Axis, Fixed, Parameter, as_parameter, sweep
+from .parameters import DEFAULT_LEVELS, Axis, Fixed, Parameter, Sought, as_parameter, sweep
 
 _TRUTHS = {"true": True, "false": False, "1": True, "0": False}
 
 
 def overridden(name: str, old: Parameter, given: Any, annotation: str) -> Parameter:
     """The parameter as the caller set it. Text is VALUE, LOW:HIGH, A,B,C or a formula."""
+    if isinstance(old, Sought) and isinstance(given, str) and given.lstrip().startswith("["):
+        given = _array(name, given)
+    if isinstance(old, Sought) and isinstance(given, np.ndarray):
+        return Fixed(given)
     if isinstance(old, Fixed) and not is_number(old.value):
         return Fixed(_like(name, old.value, given))
     if not annotation and isinstance(old, Axis) and not old.whole:
@@ -28,9 +35,18 @@ def as_text(given: Any) -> str:
     """The `--set` text that means the same."""
     if isinstance(given, Axis):
         return f"{given.low}:{given.high}:{len(given.levels)}"
+    if isinstance(given, np.ndarray):
+        return json.dumps(given.tolist())
     if isinstance(given, list | tuple | range):
         return ",".join(map(str, given))
     return str(given)
+
+
+def _array(name: str, text: str) -> np.ndarray:
+    try:
+        return np.array(json.loads(text), dtype=float)
+    except (ValueError, TypeError, RecursionError):
+        raise BoundkitError(f"Cannot set {name}: write an array like [[1, 0], [0, 2]].") from None
 
 
 def _like(name: str, old: Any, given: Any) -> Any:
@@ -43,6 +59,7 @@ def _like(name: str, old: Any, given: Any) -> Any:
 
 
 def _read(text: str, old: Parameter) -> Any:
+    text = text.strip().removeprefix("[").removesuffix("]") if text.lstrip()[:1] == "[" else text
     if ":" in text:
         return _range(text, old)
     if "," in text and "(" not in text and "{" not in text:

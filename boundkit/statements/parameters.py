@@ -1,4 +1,4 @@
-"""What an experiment's parameter can be: swept, listed, derived from others, or fixed."""
+"""What an experiment's parameter can be: swept, listed, derived from others, fixed, or sought."""
 
 import inspect
 import math
@@ -12,6 +12,7 @@ from ..arguments import is_number
 from ..errors import BoundkitError, unknown_name
 from ..formulas.keywords import argument_name, parameter_name
 from ..formulas.rate import Rate, rate
+from ..spaces.space import Space
 
 Toward = Literal["up", "down", "both"]
 _OPEN_ENDS = {"up": (1,), "down": (-1,), "both": (1, -1)}
@@ -92,7 +93,14 @@ class Fixed:
     value: Any
 
 
-Parameter = Axis | Derived | Fixed
+@dataclass(frozen=True)
+class Sought:
+    """A parameter whose value is sought in a space: the instance that is worst for the bound."""
+
+    space: Space
+
+
+Parameter = Axis | Derived | Fixed | Sought
 
 
 def sweep(
@@ -142,6 +150,8 @@ def as_parameter(name: str, given: Any, annotation: str) -> Parameter:
         given = _listed(name, list(given))
     if isinstance(given, Axis):
         return _typed_axis(name, given, annotation)
+    if isinstance(given, Space) and not annotation.endswith("Space"):
+        return Sought(given)
     if isinstance(given, Rate) or (isinstance(given, str) and annotation != "str"):
         formula = rate(given)
         return Derived(formula, formula.symbols, str(formula), annotation == "int")
@@ -149,6 +159,28 @@ def as_parameter(name: str, given: Any, annotation: str) -> Parameter:
         needs = tuple(map(parameter_name, inspect.signature(given).parameters))
         return Derived(given, needs, f"a function of {', '.join(needs)}", annotation == "int")
     return Fixed(_typed_number(name, given, annotation) if is_number(given) else given)
+
+
+def split_sought(
+    declared: Mapping[str, Parameter],
+) -> tuple[dict[str, Parameter], dict[str, Sought | Derived]]:
+    """Those that a setting fixes; and the spaces, each followed by what it lets be derived."""
+    late = {name for name, item in declared.items() if isinstance(item, Sought)}
+    derived = {name: item for name, item in declared.items() if isinstance(item, Derived)}
+    while more := {name for name, item in derived.items() if late & set(item.needs)} - late:
+        late |= more
+    sought: dict[str, Sought | Derived] = {}
+    for name, item in declared.items():
+        sought |= {name: item} if isinstance(item, Sought) else {}
+        while ready := {
+            name: item
+            for name, item in derived.items()
+            if name in late - sought.keys() and late & set(item.needs) <= sought.keys()
+        }:
+            sought |= ready
+    if circle := sorted(late - sought.keys()):
+        raise BoundkitError(f"These parameters derive from each other: {', '.join(circle)}.")
+    return {name: item for name, item in declared.items() if name not in late}, sought
 
 
 def _listed(name: str, values: list[Any]) -> Any:

@@ -20,7 +20,7 @@ from .checks import (
     name_of,
     role_of,
 )
-from .parameters import as_parameter
+from .parameters import as_parameter, split_sought
 from .statement import Statement, listed
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -60,8 +60,9 @@ class Part:
         the function unchanged, so several can be stacked.
 
         Args:
-            **parameters: Each is `bk.sweep(low, high)`, a list of values, a fixed value, or a
-                formula or function of the others (rounded up if annotated `int`).
+            **parameters: Each is `bk.sweep(low, high)`, a list of values, a fixed value, a
+                formula or function of the others (rounded up if annotated `int`), or one of
+                `bk.spaces`, in which the worst instance is sought at each setting.
             over: More parameters, for names that are options here. `lambda_` stands for λ.
             name: What `--experiment` calls this check; by default, the function's name.
             trials: Trials a point in the first round at the standard budget; by default 30, or
@@ -82,6 +83,10 @@ class Part:
         """
         if over is not None and not isinstance(over, Mapping):
             raise BoundkitError("Give the experiment its parameters: @claim.experiment(n=...).")
+        if unnamed := [key for key in over or () if not isinstance(key, str)]:
+            raise BoundkitError(
+                f"Each parameter of an experiment has one name, not {unnamed[0]!r}."
+            )
         role, reason = role_of(conditional, edge_case)
         for option, count in (("trials", trials), ("block", block)):
             if count is not None and (not isinstance(count, int) or count < 1):
@@ -97,6 +102,7 @@ class Part:
                 symbol: as_parameter(symbol, value, annotation_of(function, symbol))
                 for symbol, value in given.items()
             }
+            settings, sought = split_sought(declared)
             experiment = Experiment(
                 name=self._name(name, function),
                 statement=self._statement,
@@ -104,7 +110,8 @@ class Part:
                 reason=reason,
                 description=description_of(function),
                 function=function,
-                parameters=declared,
+                parameters=settings,
+                sought=sought,
                 trials=trials,
                 block=block,
                 clustered=clustered,
@@ -288,10 +295,10 @@ def _require_declared_names(experiment: Experiment) -> None:
     """Refuse an experiment whose function or rays name parameters that it does not have."""
     place = f"experiment '{experiment.name}'"
     for argument in inspect.signature(experiment.function).parameters.values():
-        supplied = parameter_name(argument.name) in (*experiment.parameters, "rng", "trials")
+        supplied = parameter_name(argument.name) in (*experiment.declared, "rng", "trials")
         variadic = argument.kind in (argument.VAR_KEYWORD, argument.VAR_POSITIONAL)
         if not (supplied or variadic or argument.default is not argument.empty):
-            complaint = unknown_name("parameter", argument.name, experiment.parameters, place=place)
+            complaint = unknown_name("parameter", argument.name, experiment.declared, place=place)
             raise BoundkitError(f"{complaint} Its function needs a value for it.")
     axes = list(experiment.axes)
     for symbol in (symbol for ray in experiment.rays or () for symbol in ray):

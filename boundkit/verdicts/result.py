@@ -2,9 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from ..display.blocks import Block, Detail, Grid, number
+import numpy as np
+
+from ..arguments import is_number
+from ..display.blocks import Block, Detail, Fact, Grid, Section, Verbatim, number
 from ..statements.bound import Bound
 from .data.design import setting_text
 from .data.sample import Sample
@@ -15,6 +18,8 @@ from .stronger.scoring import Scorer
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+ENTRIES_SHOWN = 64
 
 
 @dataclass(frozen=True)
@@ -56,10 +61,12 @@ class CheckResult(Findings):
     Attributes:
         stronger: For a consistent verdict, the stronger forms that the same data reject.
         aimed: The rays that an experiment followed after its declared sweep.
+        witness: Where a parameter is a space, the worst instance found, with its setting.
     """
 
     stronger: Score | None = None
     aimed: tuple[AimedRay, ...] = ()
+    witness: Mapping[str, Any] | None = None
 
     def scored(self, score: Score) -> "CheckResult":
         return replace(self, stronger=score, unneeded_terms=score.unneeded_terms(self.bound))
@@ -68,6 +75,7 @@ class CheckResult(Findings):
         rays = Grid("", ("aimed at", "settings", "measured/bound"), [r.row() for r in self.aimed])
         return [
             *outline(self),
+            *([_instance(self.witness)] if self.witness else []),
             *([Detail([rays])] if self.aimed else []),
             *(self.stronger.blocks() if self.stronger else []),
         ]
@@ -76,6 +84,32 @@ class CheckResult(Findings):
         from .plot import draw
 
         return draw(self)
+
+
+def _instance(witness: Mapping[str, Any]) -> Section:
+    numbers = {name: value for name, value in witness.items() if is_number(value)}
+    others = [Verbatim(name, _written(v)) for name, v in witness.items() if name not in numbers]
+    return Section(
+        "Worst instance found", [Fact("", setting_text(numbers))] * bool(numbers) + others
+    )
+
+
+def _written(value: Any) -> str:
+    if isinstance(value, tuple):
+        return "\n".join(map(_written, value))
+    if isinstance(value, np.ndarray) and value.dtype.kind == "f":
+        digits: Any = {"float_kind": number}
+        text = np.array2string(value, 90, separator=", ", formatter=digits, threshold=ENTRIES_SHOWN)
+        if value.size <= ENTRIES_SHOWN:
+            return text
+        largest = np.unravel_index(
+            np.argsort(-np.abs(value), axis=None, kind="stable")[:3], value.shape
+        )
+        places = (
+            f"{number(value[at])} at {list(map(int, at))}" for at in zip(*largest, strict=True)
+        )
+        return f"{text}\nlargest entries: {', '.join(places)}; --json has them all"
+    return getattr(value, "__name__", None) or str(value)
 
 
 def with_score(result: CheckResult, sample: Sample, bound: Bound) -> CheckResult:

@@ -12,12 +12,17 @@ from ...results import Verdict
 from ...verdicts.stronger.forms import StrongerForm
 from ...verdicts.stronger.scoring import Scorer
 from ..effort import Effort
+from ..instances.moves import FULL_EXTREMITY
+from ..instances.recipe import EXTREMITY
 from .far_end import RayState
 from .region import Region
-from .steering import AimedPath, steer
+from .steering import STATIONS, AimedPath, steer
 from .survey import FollowedRay, Survey
 from .suspicions import Suspicion, contrast, understated_terms
 
+LEAST_EXTREMITY = 10
+NEAR_THE_WORST = np.log(3)
+SOUGHT_SHARE = 0.25  # of the usual work on rays, where each setting needs a search
 WAVE = 4  # rays that are measured together
 PLANS_A_RAY = 2  # planning costs time too, and many plans repeat an earlier ray
 REFUSALS = 3  # unaffordable rays, after which the budget counts as spent
@@ -41,29 +46,54 @@ class Campaign:
         self.aimed_at: set[tuple] = set()
         self._bound = scorer.bound
         self._side = -1 if self._bound.direction == "lower" else 1
-        self._work_left, self._refusals = effort.aimed_work, 0
+        self._work_left = effort.aimed_work * (SOUGHT_SHARE if region.experiment.sought else 1)
+        self._refusals = 0
         self._plans_left = PLANS_A_RAY * effort.most_rays
 
     def run(self) -> tuple[FollowedRay, int] | None:
         """The ray and side on which the bound fails, if there is one."""
         own, tested = self.region.experiment.own_rate, self._bound.rate
         believed = None if own == tested or self.scorer.follows_from(own) else own
-        if believed is not None:
+        if believed is not None and self.region.is_open:
             purpose = "where it differs from the claim's own bound"
             for attempt in range(self.effort.attempts):
                 aims = [Aim(contrast(purpose, own, tested, s), attempt) for s in self.survey.sides]
                 self._measure([path for aim in aims if (path := self._planned(aim))])
                 if failure := self._settled(believed, by_record=False):
                     return failure
+        if self.region.experiment.sought and self._bound.constant is None:
+            self._measure([self._toward_extremes()])
         aims = self._aims()
-        while wave := list(itertools.islice(self._affordable(aims), WAVE)):
+        while self.region.is_open and (
+            wave := list(itertools.islice(self._affordable(aims), WAVE))
+        ):
             self._measure(wave)
             self._try_forms()
         return self._settled(believed, by_record=True)
 
     @property
     def untried(self) -> set[tuple]:
-        return {form.key for form in self._open_forms()} - self.aimed_at
+        waiting = self._open_forms() if self.region.is_open else ()
+        return {form.key for form in waiting} - self.aimed_at
+
+    def _toward_extremes(self) -> AimedPath:
+        """The ray on which the setting stays, and the instance may be ever more extreme.
+
+        A ratio that is unbounded over a space is as high as the search can push it at every
+        setting, so no sweep shows it growing. The worst instance is often as extreme as the sizes
+        are large, like p = 1/n, so of the worst settings the one least far out is taken.
+        """
+        region, declared = self.region, self.survey.declared
+        excess = np.nan_to_num(declared.excess(self._bound.rate, self._side), nan=-np.inf)
+        positions = region.position(declared.columns).reshape(len(excess), -1)
+        outward = np.where(region.grows, positions, 1 - positions) @ region.span
+        index = np.argmin(np.where(excess >= excess.max() - NEAR_THE_WORST, outward, np.inf))
+        setting = {name: declared.columns[name][index] for name in region.design.axes}
+        levels = LEAST_EXTREMITY * (FULL_EXTREMITY / LEAST_EXTREMITY) ** STATIONS
+        points = [{**region.point(setting), EXTREMITY: float(f"{at:.2g}")} for at in levels]
+        return AimedPath(
+            "ever more extreme instances", positions[index], positions[index], (*points,)
+        )
 
     def _open_forms(self) -> Iterator[StrongerForm]:
         return filter(self._is_open, self.scorer.forms)

@@ -50,6 +50,17 @@ class Region:
         if experiment.memory is not None and (experiment.cost or self.reaches.any()):
             self._ceilings[-1] = max(self._ceilings[-1], FREE_MEMORY)
 
+    @property
+    def is_open(self) -> bool:
+        """Whether it holds any ray besides the declared sweep."""
+        return bool(self.reaches.any()) or len(self.axes) > 1
+
+    def point(self, setting: Mapping[str, float]) -> Point:
+        """The complete point with these values of the axes."""
+        axes = self.design.axes.items()
+        typed = {n: round(setting[n]) if axis.whole else float(setting[n]) for n, axis in axes}
+        return complete(self.experiment, self._order, typed)
+
     def position(self, setting: Mapping[str, float | Floats]) -> Floats:
         with np.errstate(divide="ignore"):
             logs = np.log(np.array([setting[name] for name in self.axes], dtype=float)).T
@@ -77,12 +88,12 @@ class Region:
         """The complete settings at these positions, or None if one of them is not allowed."""
         values, first = self.values(positions), self.design.points[0]
         settings = [
-            {name: first[name] for name in self.design.axes}
+            dict(first)
             | {name: _typed(axis, values[name][row]) for name, axis in self.axes.items()}
             for row in range(len(positions))
         ]
         try:
-            points = [complete(self.experiment, self._order, setting) for setting in settings]
+            points = [self.point(setting) for setting in settings]
         except ExperimentError:
             return None
         return points if self.admits(points).all() else None

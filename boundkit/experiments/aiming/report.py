@@ -10,6 +10,7 @@ from ...results import Verdict
 from ...verdicts.findings import Curve, DirectionReport, Exponent, PointReport
 from ...verdicts.judge import judge
 from ...verdicts.result import AimedRay, CheckResult
+from ..instances.recipe import EXTREMITY
 from ..plan import describe
 from .far_end import POWER_RISE
 from .survey import STATED_ALPHA, FollowedRay, Survey
@@ -159,7 +160,8 @@ def _axes(survey: Survey) -> list[str]:
 
 def _moves(ray: FollowedRay, survey: Survey) -> dict[str, float]:
     first, last = ray.path.points[0], ray.path.points[-1]
-    return {n: math.log(last[n] / first[n]) for n in _axes(survey) if first[n] != last[n]}
+    names = [name for name in (*_axes(survey), EXTREMITY) if name in first]
+    return {name: math.log(last[name] / first[name]) for name in names if first[name] != last[name]}
 
 
 def _with_constant(result: CheckResult, survey: Survey) -> CheckResult:
@@ -187,7 +189,8 @@ def _record(ray: FollowedRay, survey: Survey, failure: tuple[FollowedRay, int] |
     side = failure[1] if failure and fails else survey.sides[0]
     with np.errstate(over="ignore"):
         ratios = np.exp(side * ray.readings.excess(survey.bound.rate, side))
-    start, end = ({n: ray.path.points[at][n] for n in _axes(survey)} for at in (0, -1))
+    names = dict.fromkeys([*_axes(survey), *_moves(ray, survey)])
+    start, end = ({name: ray.path.points[at][name] for name in names} for at in (0, -1))
     trials = int(ray.readings.trials.sum())
     return AimedRay(ray.path.purpose, start, end, tuple(ratios.tolist()), trials, fails)
 

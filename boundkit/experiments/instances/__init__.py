@@ -1,0 +1,1 @@
+"""Parameters that are spaces: at each setting, seek the instance that is worst for the bound."""
