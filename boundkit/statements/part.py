@@ -138,7 +138,8 @@ class Part:
     ) -> Callable[[Function], Function]:
         """Decorate a function that returns (left, right), to be searched by `bk.falsify`.
 
-        The statement's constant applies.
+        The statement's constant applies. Its hypotheses bind the search, and one that cannot be
+        applied is listed as not checked. The Python sides are tested, not the caption.
 
         Args:
             over: The space of each of the function's arguments, as for `bk.falsify`.

@@ -44,8 +44,12 @@ class RayProfile:
         excess, logs = readings.excess(rate, side), readings.logs[side]
         allowed = allowed_growth(rate, readings.columns, side)
         stations = STATIONS if len(excess) == len(STATIONS) else QUARTERS
-        rounded = side > 0 and logs[-1] < ROUNDING_FLOOR and abs(logs[-1] - logs[3]) < 1
         net = excess - np.concatenate([[0], np.cumsum(allowed)])
+        with np.errstate(all="ignore"):
+            measured, (before, last) = logs[-1] - logs[-2], np.diff(excess[-3:])
+        # The bound went on falling, and the measurement stopped or only now parted from it.
+        stopped = last > 1 and (abs(measured) < 0.5 or before < last / 4)
+        rounded = side > 0 and logs[-1] < ROUNDING_FLOOR and stopped and stations is STATIONS
         return cls(stations, net, readings.errors[side], long, bool(rounded))
 
     def rise(self, start: int, end: int = -1) -> tuple[float, float]:

@@ -35,6 +35,7 @@ class FollowedRay:
     readings: Readings  # of the latest stage, which never pools the screening's trials
     long: bool
     unused_reach: tuple[tuple[str, int], ...]  # axes that could go further, and which way
+    cut_short: bool  # a fast axis used up its reach while a slow one had hardly left its sweep
     stage: int = 0
     cleared: set[tuple] = field(default_factory=set)  # the stronger forms that it cannot reject
 
@@ -105,7 +106,8 @@ class Survey:
         state = ray.profile(rate, side).state(SURE if ray.stage else SURE_AT_SCREENING)
         if state and believed is not None and _predicts(believed, ray, rate, side):
             return state
-        return state if state and by_record and self.is_record(ray, rate, side) else RayState.LEVEL
+        counts = state and by_record and not ray.cut_short and self.is_record(ray, rate, side)
+        return state if counts else RayState.LEVEL
 
     def is_record(self, ray: FollowedRay, rate: Rate, side: int) -> bool:
         """Whether the ray's end decides the constant. Below that, a rise may be one toward it."""
@@ -154,9 +156,9 @@ def _predicts(believed: Rate, ray: FollowedRay, rate: Rate, side: int) -> bool:
     return bool(rise > 0 and rise - own >= EXPLAINED * rise)
 
 
-def _reach_of(path: AimedPath, region: Region) -> tuple[bool, tuple[tuple[str, int], ...]]:
-    """Whether the ray ends far past the declared sweep, and which of its axes could go on."""
-    long, unused = False, []
+def _reach_of(path: AimedPath, region: Region) -> tuple[bool, tuple[tuple[str, int], ...], bool]:
+    """The fields `long`, `unused_reach` and `cut_short` of the ray that follows this path."""
+    long, unused, spent, slow = False, [], False, False
     for index, (name, axis) in enumerate(region.axes.items()):
         sign = int(np.sign(path.far[index] - path.near[index]))
         if sign and axis.reach is not None:
@@ -164,4 +166,7 @@ def _reach_of(path: AimedPath, region: Region) -> tuple[bool, tuple[tuple[str, i
             long |= sign * math.log(path.points[3][name] / end) >= LONG_REACH
             if sign * math.log(axis.reach / path.points[-1][name]) > DECADE:
                 unused.append((name, sign))
-    return long, tuple(unused)
+                slow |= sign * math.log(path.points[-1][name] / end) < LONG_REACH
+            else:
+                spent = True
+    return long, tuple(unused), spent and slow
