@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..display.blocks import Block, Detail, Fact, Grid
 from ..errors import BoundkitError, ClusterError, StoreError, WorkerDiedError, unknown_name
+from ..manuscripts.addresses import is_manuscript
 from ..results import NOT_IN_JSON, Result, Verdict, failures_first, worst
 from ..running.engines import Processes, open_engine
 from ..running.runner import Runner, open_runner
@@ -21,6 +22,8 @@ from .verify import combine, run_check
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+    from .manuscript.result import ManuscriptResult
 
 # A main theorem's experiments take several times a lemma's. This orders the work, so that no
 # worker is left with a long one at the end, and weighs the estimate of the time left.
@@ -78,20 +81,29 @@ class AuditResult(SeveralResults):
 
 
 def audit(
-    claims: str | PathLike[str] | Claim | Iterable[Claim] = DEFAULT_COLLECTION,
+    claims: str | PathLike[str] | Claim | Iterable[Any] = DEFAULT_COLLECTION,
     *,
     rng: Any = 0,
     budget: str = "standard",
     jobs: int = 1,
     scheduler: str | None = None,
     store: str | PathLike[str] | None = None,
-) -> AuditResult:
+) -> "AuditResult | ManuscriptResult":
     """Run every check of every claim: conditional ones, edge cases and derivations too.
 
     Args:
         claims: A bundled collection's name, a Python file of claims, or the claims themselves.
+            Or a manuscript: "paper.tex", "paper.tex::LABEL", or a list of it and the Python files
+            whose claims its comments may run.
         rng, budget, jobs, scheduler, store: As for `Claim.verify`.
     """
+    given = claims if isinstance(claims, list | tuple) else [claims]
+    paths = [fspath(item) for item in given if isinstance(item, str | PathLike)]
+    if any(map(is_manuscript, paths)):
+        from .manuscript.audit import audit_manuscript
+
+        with open_runner(jobs=jobs, scheduler=scheduler, store=store) as runner:
+            return audit_manuscript(paths, Request.of(rng=rng, budget=budget), runner)
     if isinstance(claims, str | PathLike):
         found = collection(fspath(claims))
     else:
