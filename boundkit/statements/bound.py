@@ -7,7 +7,6 @@ from ..formulas.rate import Condition, Rate
 
 # "vanishes" is a limit: the measurement falls to zero toward every open end. Its rate is 1.
 BoundDirection = Literal["upper", "lower", "two-sided", "vanishes"]
-Direction = BoundDirection
 
 
 @dataclass(frozen=True)

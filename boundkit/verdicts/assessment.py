@@ -9,10 +9,11 @@ from ..errors import BoundkitError
 from ..formulas.rate import Rate
 from ..results import Verdict
 from ..statements.bound import Bound
-from .data.design import SampleDesign, design_of
+from .data.design import SampleDesign
 from .data.directions import Layout, layout_of
 from .data.lines import Lines
 from .data.ratios import Ratios, ratios_of
+from .data.reading import read_sample
 from .data.sample import Sample
 from .findings import PointReport
 from .reports import point_reports
@@ -20,10 +21,9 @@ from .rules.decision import Decision, both_sides
 from .rules.hidden_constant import UNDECIDED, decide_hidden, states_of
 from .rules.one_direction import State, no_clear_rise
 from .rules.stated_constant import beyond_bound, decide_explicit, judged_row_by_row
+from .thresholds import FITTED_FLAT
 from .trends.reweighing import reweighed_rate
 from .trends.trend import Trend, trends_of
-
-FITTED_FLAT = 0.1  # fitted weights flatten a ratio, so it must be shown flatter than usual
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +33,7 @@ class Assessment:
     bound: Bound
     alpha: float
     flat: float
+    set_aside: tuple[str, ...] = ()  # a note on each kind of row that is not in the design
     may_reweigh: bool = True
     # The sides and directions in which an equivalent bound was already seen to hold.
     settled: frozenset[tuple[int, Lines]] = frozenset()
@@ -155,5 +156,5 @@ def assess(sample: Sample, bound: Bound, *, alpha: float = 0.01, flat: float = 0
         raise BoundkitError(f"The constant must be positive and finite, not {bound.constant}.")
     # Empty cells, zeros and diverged runs pass through as NaN and infinity, on purpose.
     with np.errstate(all="ignore"):
-        design = design_of(sample)
-        return Assessment(design, layout_of(design), bound, alpha, flat)
+        design, set_aside = read_sample(sample, bound)
+        return Assessment(design, layout_of(design), bound, alpha, flat, set_aside)

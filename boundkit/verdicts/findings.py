@@ -1,5 +1,6 @@
 """The verdict on a sample, with the evidence that a researcher needs to act on it."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
@@ -16,7 +17,7 @@ Tightness = Literal["tight", "loose", "bounded", "growing", "unresolved", "untes
 
 @dataclass(frozen=True)
 class Exponent:
-    """A log-log slope with its 95% interval."""
+    """A log-log slope, or a factor per step, with its 95% interval."""
 
     estimate: float
     low: float
@@ -25,6 +26,21 @@ class Exponent:
     def __str__(self) -> str:
         estimate, low, high = (round(x, 2) + 0.0 for x in (self.estimate, self.low, self.high))
         return f"{estimate:.2f} [{low:.2f}, {high:.2f}]"
+
+    def per_step(self, length: float) -> "Exponent":
+        """The factor by which this slope changes a quantity over a step of this length."""
+        logs = np.minimum(np.array([self.estimate, self.low, self.high]) * length, 700)
+        return Exponent(*map(float, np.exp(logs)))
+
+    def as_factor(self) -> str:
+        estimate, low, high = map(factor_text, (self.estimate, self.low, self.high))
+        return f"{estimate} [{low}, {high}]"
+
+
+def factor_text(factor: float) -> str:
+    """A factor with the digits that tell it from 1, such as 1.41 or 0.99802."""
+    gap = abs(factor - 1)
+    return f"{factor:.{3 - math.floor(math.log10(gap)) if 1e-9 < gap < 0.1 else 3}g}"
 
 
 @dataclass(frozen=True)
@@ -39,6 +55,9 @@ class DirectionReport:
     ratio_exponent: Exponent | None  # of measured/bound
     measured_exponent: Exponent | None
     bound_exponent: float | None
+    # Along a geometric axis: the factors by which the measurement and the bound change in a step.
+    measured_per_step: Exponent | None = None
+    bound_per_step: float | None = None
 
 
 @dataclass(frozen=True)
@@ -91,6 +110,7 @@ class Curve:
     error: NDArray[np.float64]  # one standard error; NaN without replicates
     bound: NDArray[np.float64]  # without the constant
     companions: Mapping[str, NDArray[np.float64]]
+    linear: bool = False  # x is a step, on which a geometric rate is straight
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
@@ -105,6 +125,8 @@ class Findings(Result):
     lower_constant: float | None = None  # of a two-sided bound, whose upper one is `constant`
     rows: int
     settings: int
+    runs: int | None = None  # how many curves the rows were taken to be; None for independent rows
+    assumed: str = ""  # the same in words, with the reason
     directions: tuple[DirectionReport, ...] = ()
     violation: DirectionReport | None = None  # the simplest direction along which the bound fails
     worst_point: PointReport | None = None

@@ -7,7 +7,6 @@ from ..formulas.tree import ONE, Constant, Node, Number, apply, product
 from ..results import worst
 from .assessment import Assessment
 from .data.design import MeasuredAxis
-from .rate_powers import size_of
 from .reports import exponent_of
 from .rules.one_direction import State
 from .trends.trend import Trend
@@ -72,7 +71,7 @@ def _logarithms(trend: Trend) -> list[Node]:
 
 
 def _logarithm(axis: MeasuredAxis, grows: bool) -> Node:
-    size = size_of(axis)
+    size = axis.scale.size(axis.name)
     return apply("log", apply("add", Constant("e"), size if grows else apply("div", ONE, size)))
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from ..results import Verdict
 from ..statements.bound import Bound
 from .assessment import Assessment, assess
-from .coverage import branch_use, unneeded_terms
+from .coverage import branch_use
 from .data.sample import Sample
 from .hidden_logs import allowing_logs, power_in_disguise
 from .nearest_fit import nearest_fit
@@ -15,6 +15,7 @@ from .reports import curve_of, direction_reports
 from .result import CheckResult
 from .rules.one_direction import State
 from .scope import (
+    assumed_runs,
     empty_lower_bound,
     infinity_warnings,
     negative_values,
@@ -38,9 +39,21 @@ def judge(
     """
     assessment = assess(sample, bound, alpha=alpha, flat=flat)
     with np.errstate(all="ignore"):
-        if bound.rate.up_to_logs and bound.constant is None and bound.direction != "vanishes":
-            return _up_to_logs(assessment, coverage)
-        return _result(assessment, coverage)
+        return (_up_to_logs if _hides_logs(bound) else _result)(assessment, coverage)
+
+
+def verdict_of(assessment: Assessment) -> Verdict:
+    """The verdict that `judge` would give, logarithms hidden by Õ included, with no report."""
+    if not _hides_logs(assessment.bound):
+        return assessment.verdict
+    with np.errstate(all="ignore"):
+        padded = allowing_logs(assessment)[0]
+        bare = assessment.of(replace(assessment.bound.rate, up_to_logs=False))
+        return Verdict.INCONCLUSIVE if power_in_disguise(bare, padded) else padded.verdict
+
+
+def _hides_logs(bound: Bound) -> bool:
+    return bound.rate.up_to_logs and bound.constant is None and bound.direction != "vanishes"
 
 
 def _up_to_logs(assessment: Assessment, coverage: bool) -> CheckResult:
@@ -63,7 +76,6 @@ def _result(assessment: Assessment, coverage: bool) -> CheckResult:
     reports, reweighed = direction_reports(assessment.states), assessment.reweighed
     worst_point, points = assessment.points[0]
     vacuous, vacuous_in_part = vacuity(assessment.sides[0], constant)
-    unneeded, not_sought = unneeded_terms(assessment) if coverage else ((), ())
     axes = () if assessment.explicit else untested_axes(design, layout, list(reports))
     plotted = [t for t in reports if t.lines in layout.single or t is decision.violation]
     return CheckResult(
@@ -71,9 +83,10 @@ def _result(assessment: Assessment, coverage: bool) -> CheckResult:
         summary=decision.summary,
         constant=constant,
         scope=scope_of(design, layout),
-        untested=axes + decision.untested + not_sought,
+        untested=axes + decision.untested,
         remedy=decision.remedy,
         warnings=(
+            *assessment.set_aside,
             *decision.warnings,
             *infinity_warnings(design),
             *empty_lower_bound(assessment.sides[0]),
@@ -90,6 +103,8 @@ def _result(assessment: Assessment, coverage: bool) -> CheckResult:
         lower_constant=assessment.constant(1) if bound.direction == "two-sided" else None,
         rows=len(design.setting),
         settings=len(design.trials),
+        runs=design.runs and design.runs.count,
+        assumed=assumed_runs(design),
         directions=tuple(reports.values()),
         violation=reports.get(decision.violation) if decision.violation else None,
         worst_point=worst_point,
@@ -97,9 +112,9 @@ def _result(assessment: Assessment, coverage: bool) -> CheckResult:
         rising=decision.rising,
         reweighed=reweighed and reweighed.bound.rate,
         branches=branch_use(assessment),
-        unneeded_terms=unneeded,
         fit=nearest_fit(assessment) if coverage else None,
         next_runs=decision.next_runs,
+        trials_needed=decision.trials_needed,
         extrapolated=decision.violation is not None,
         curves=tuple(map(curve_of, plotted or reports)),
     )
@@ -110,7 +125,7 @@ def _statistic(assessment: Assessment) -> str:
         return "every value"
     if assessment.bound.probability is not None:
         return f"with probability {assessment.bound.probability}"
-    return "exact value" if assessment.design.sample.exact else "mean"
+    return "exact value" if assessment.design.exact else "mean"
 
 
 def _heading_for_failure(assessment: Assessment) -> list[str]:
@@ -119,7 +134,7 @@ def _heading_for_failure(assessment: Assessment) -> list[str]:
         return []
     return [
         f"as {trend.lines.label}, {trend.ratios.name} grows like a power "
-        f"({trend.slopes.best.value:.2f}): the bound may fail beyond the range measured"
+        f"({trend.slope.value:.2f}): the bound may fail beyond the range measured"
         for states in assessment.states
         for trend, state in states.items()
         if state is State.FAILS

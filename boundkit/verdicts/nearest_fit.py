@@ -7,6 +7,7 @@ from fractions import Fraction
 from ..errors import BoundkitError
 from .assessment import Assessment
 from .data.design import MeasuredAxis
+from .data.scales import StepScale
 from .findings import Fit
 from .rate_powers import times
 from .rules.one_direction import State
@@ -79,14 +80,18 @@ def _missing_powers(assessment: Assessment, wanted: State) -> dict[MeasuredAxis,
         for trend, state in single.items()
         if state is State.RISING and trend.lines.powers @ violation.lines.powers > 0
     ]
-    suspect = max(suspects, key=lambda trend: trend.slopes.best.value, default=violation)
+    suspect = max(suspects, key=lambda trend: trend.slope.value, default=violation)
     return {axes[suspect.lines.lead]: _simplest_power(violation, suspect.lines.lead)}
 
 
 def _simplest_power(trend: Trend, axis: int) -> Fraction:
     """The simplest power of one axis that the measured slope allows."""
-    slope, pace = trend.slopes.best, float(trend.lines.powers[axis])
+    slope, pace = trend.slope, float(trend.lines.powers[axis])
     power = trend.ratios.side * slope.value / pace
+    if trend.lines.per_step is not None:  # no rate per step is simpler than another
+        scale = trend.ratios.design.axes[axis].scale
+        assert isinstance(scale, StepScale)
+        return Fraction(power * trend.lines.per_step / scale.unit)
     leeway = min(max(slope.margin(0.025), LEAST_LEEWAY), MOST_LEEWAY)
     candidates = [Fraction(round(power * parts), parts) for parts in DENOMINATORS]
     return next((c for c in candidates if c and abs(c - power) <= leeway), candidates[-1])

@@ -1,14 +1,13 @@
 """The evidence behind a verdict on measurements."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 
-from ..display.blocks import Block, Fact, Formula, Grid, number
-from .coverage import term_and_owner
+from ..display.blocks import Block, Detail, Fact, Formula, Grid, number
 from .data.design import setting_text
-from .findings import DirectionReport, Findings, Fit, PointReport
+from .findings import DirectionReport, Findings, Fit, PointReport, factor_text
 
 MAX_POINTS = 12
+BRIEF_ROWS = 7  # a longer table of settings is a detail
 MAX_JOINT = 3
 # By direction: the relation with a hidden constant, as text and LaTeX, then with a stated one.
 RELATIONS = {
@@ -27,25 +26,31 @@ REWEIGHED = (
 def outline(result: Findings) -> list[Block]:
     blocks = [] if result.claimed == result.bound else [_claim(result)]
     blocks += _constant(result)
-    if result.stated_constant is not None and 0 < len(result.points) <= MAX_POINTS:
-        blocks.append(_points(result))
+    if result.assumed:
+        blocks.append(Fact("Taken as", result.assumed))
+    stated = result.stated_constant is not None
+    if stated and 0 < len(result.points) <= MAX_POINTS:
+        blocks += _shown_if(len(result.points) <= BRIEF_ROWS, _points(result))
     if result.directions:
-        blocks.append(_directions(result))
+        blocks += _shown_if(not stated, _directions(result))
     if result.reweighed is not None:
-        blocks.append(Fact("Reweighed", REWEIGHED))
+        blocks.append(Detail([Fact("Reweighed", REWEIGHED)]))
     if result.branches:
-        uses = (f"{use.branch} at {use.points}" for use in result.branches)
-        blocks.append(Fact("Active branch", f"{', '.join(uses)} of {result.settings} settings"))
-    if result.unneeded_terms:
-        blocks.append(_unneeded(result.unneeded_terms))
+        uses = ", ".join(f"{use.branch} at {use.points}" for use in result.branches)
+        idle = any(not use.points for use in result.branches)
+        blocks += _shown_if(idle, Fact("Active branch", f"{uses} of {result.settings} settings"))
     if result.fit is not None:
         blocks += _fit(result.fit)
     if result.next_runs:
         rows = [
             (setting_text(run.setting) or "the same", str(run.trials)) for run in result.next_runs
         ]
-        blocks.append(Grid("Run next", ("setting", "trials"), rows))
+        blocks.append(Detail([Grid("Run next", ("setting", "trials"), rows)]))
     return blocks
+
+
+def _shown_if(shown: bool, block: Block) -> list[Block]:
+    return [block if shown else Detail([block])]
 
 
 def _claim(result: Findings) -> Block:
@@ -89,6 +94,12 @@ def _points(result: Findings) -> Grid:
 def _directions(result: Findings) -> Grid:
     def row(report: DirectionReport) -> list[str]:
         start = [report.label, f"{report.decades:.1f}", str(report.measured_exponent or "-")]
+        if report.measured_per_step and report.bound_per_step and result.direction != "vanishes":
+            measured, bound = (
+                report.measured_per_step.as_factor(),
+                factor_text(report.bound_per_step),
+            )
+            return [report.label, "-", f"×{measured} a step", f"×{bound}", report.status]
         if result.direction == "vanishes":
             return [*start, LIMIT_STATUS.get(report.status, report.status)]
         bound = report.bound_exponent
@@ -115,21 +126,6 @@ def _worth_a_row(result: Findings) -> Sequence[DirectionReport]:
     joint = [r for r in result.directions if len(r.powers) > 1 and r.status not in SETTLED]
     joint.sort(key=lambda report: report != result.violation)
     return axes + joint[:MAX_JOINT] if axes else result.directions
-
-
-def _unneeded(labels: Sequence[str]) -> Fact:
-    by_owner: dict[str, list[str]] = defaultdict(list)
-    for term, owner in dict.fromkeys(map(term_and_owner, labels)):
-        by_owner[owner].append(term)
-    groups = []
-    for owner, terms in by_owner.items():
-        outer = [t for t in terms if not any(_inside(t, other) for other in terms)]
-        groups.append(f"in {owner}, " * bool(owner) + " or ".join(outer))
-    return Fact("Never needed", f"{'; '.join(groups)} (the data pass without any one of these)")
-
-
-def _inside(term: str, other: str) -> bool:
-    return any(summand in other for summand in (f"({term} + ", f" + {term} + ", f" + {term})"))
 
 
 def _fit(fit: Fit) -> list[Block]:

@@ -40,7 +40,7 @@ def draw(result: Findings) -> Figure | None:
             each.label + ("" if result.direction == "vanishes" else f": {statuses[each.label]}")
             for each in (curve, *others)
         )
-        _label(panel, curve.axis, title, "" if base else setting_text(curve.held))
+        _label(panel, curve, title, "" if base else setting_text(curve.held))
     name = f"{result.id}: " if result.id else ""
     vacuous = " but vacuous" if result.vacuous and result.verdict.holds else ""
     claim = "→ 0" if result.direction == "vanishes" else f"against {result.bound}"
@@ -82,7 +82,7 @@ def draw_groups(results: Mapping[str, Findings]) -> Figure:
                 panel.plot(curve.x, constant * curve.bound, "--", color=colour, linewidth=1)
             _draw_measured(panel, curve, name, colour)
             title = f"each group's worst line along {label}" if len(labels) > 1 else ""
-            _label(panel, curve.axis, title, "")
+            _label(panel, curve, title, "")
     if not labels:
         ratios = [_constants(result)[0] for result in results.values()]
         bars = panels[0].barh(range(len(results)), ratios, tick_label="")
@@ -136,8 +136,9 @@ def _draw_measured(panel: Axes, curve: Curve, label: str, colour: str) -> None:
         )
 
 
-def _label(panel: Axes, axis: str, title: str, held: str) -> None:
-    panel.set_xscale("log")
+def _label(panel: Axes, curve: Curve, title: str, held: str) -> None:
+    axis = curve.axis
+    panel.set_xscale("linear" if curve.linear else "log")
     try:
         symbol = f"${symbol_latex(axis)}$"
         MathTextParser("path").parse(symbol)

@@ -8,7 +8,8 @@ from .data.arrays import DECADE, Floats, Mask, group_mean, group_sum
 from .data.estimates import estimate
 from .data.ratios import Ratios
 from .findings import Curve, DirectionReport, PointReport, Tightness
-from .rules.one_direction import NEGLIGIBLE, State
+from .rules.one_direction import State
+from .thresholds import NEGLIGIBLE
 from .trends.slopes import Slope, exponent_of
 from .trends.trend import Trend
 
@@ -17,7 +18,7 @@ MAX_REPORTED_POINTS = 200
 
 
 def direction_report(trend: Trend, state: State) -> DirectionReport:
-    lines = trend.lines
+    lines, step = trend.lines, trend.lines.per_step
     ratio = measured = bound = None
     if trend.measurable and (trend.testable or trend.cells.replicated):
         slope, toward = _shown(trend, state), float(lines.powers[lines.lead])
@@ -34,11 +35,15 @@ def direction_report(trend: Trend, state: State) -> DirectionReport:
         ratio_exponent=ratio,
         measured_exponent=measured,
         bound_exponent=bound,
+        measured_per_step=measured.per_step(step) if step and measured else None,
+        bound_per_step=float(np.exp(bound * step)) if step and bound is not None else None,
     )
 
 
 def _shown(trend: Trend, state: State) -> Slope:
     """Once a ratio is known to be bounded, its bumps need not widen the interval."""
+    if trend.heading is not None:
+        return trend.heading.last
     settled = state is State.HOLDS and trend.cells.replicated and trend.slopes.bumpy
     return trend.slopes.far_as_sampled if settled else trend.slopes.best
 
@@ -59,12 +64,12 @@ def _tightness(trend: Trend, state: State) -> Tightness:
 
 def direction_reports(sides: Sequence[Mapping[Trend, State]]) -> dict[Trend, DirectionReport]:
     """One report for each direction: of a two-sided bound, from the side that does worse."""
-    severity = [State.HOLDS, State.SHORT, State.NOISY, State.FADED, State.RISING, State.FAILS]
-    worse: dict[int, tuple[Trend, State]] = {}
+    severity = [State.SHORT, State.HOLDS, State.NOISY, State.FADED, State.RISING, State.FAILS]
+    worse: dict[int | str, tuple[Trend, State]] = {}
     for trend, state in (pair for states in sides for pair in states.items()):
-        held = worse.setdefault(id(trend.lines), (trend, state))
-        if severity.index(state) > severity.index(held[1]):
-            worse[id(trend.lines)] = (trend, state)
+        key = trend.lines.label if trend.lines.per_step else id(trend.lines)
+        if severity.index(state) > severity.index(worse.setdefault(key, (trend, state))[1]):
+            worse[key] = (trend, state)
     return {trend: direction_report(trend, state) for trend, state in worse.values()}
 
 
@@ -99,7 +104,8 @@ def point_reports(
 
 
 def curve_of(trend: Trend) -> Curve:
-    lines, design = trend.lines, trend.ratios.design
+    lines, design = trend.lines, trend.lines.design
+    lead = design.axes[lines.lead]
     line, steps = int(trend.profile.members[0]), lines.shape[1]
     rows = np.flatnonzero((lines.line == line)[design.point])
     step = lines.cell[design.point[rows]] % steps
@@ -108,15 +114,18 @@ def curve_of(trend: Trend) -> Curve:
     def along(column: Floats) -> Floats:
         return group_mean(step, column, steps)[present]
 
-    limits = along(trend.ratios.limits[rows])
+    limits = trend.ratios.limits[rows]
+    limits = np.exp(along(np.log(limits))) if (limits > 0).all() else along(limits)
     measured = trend.cells.value[line, present] * limits
     error = np.sqrt(trend.cells.variance[line, present]) * limits
     on_line = {axis.name: design.sample.columns[axis.name][rows] for axis in design.axes}
+    coordinate = design.coordinates[design.point[rows], lines.lead]
     return Curve(
         label=lines.label,
-        axis=design.axes[lines.lead].label,
+        axis=lead.name if lead.geometric else lead.label,
+        linear=lead.geometric,
         held={name: float(column[0]) for name, column in on_line.items() if not np.ptp(column)},
-        x=np.exp(along(design.coordinates[design.point[rows], lines.lead])),
+        x=along(on_line[lead.name]) if lead.geometric else np.exp(along(coordinate)),
         measured=np.where(np.isnan(measured), along(design.sample.values[rows]), measured),
         error=error if trend.cells.replicated else np.full(len(error), np.nan),
         bound=limits,

@@ -6,9 +6,10 @@ import numpy as np
 
 from ..display.blocks import number
 from .data.arrays import DECADE
-from .data.design import MIN_SPAN, SampleDesign
+from .data.design import SampleDesign
 from .data.directions import Layout
 from .data.ratios import Ratios, evaluate
+from .thresholds import MIN_SPAN
 from .trends.trend import Trend
 
 
@@ -29,12 +30,30 @@ def scope_of(design: SampleDesign, layout: Layout) -> tuple[str, ...]:
         f"{settings} setting{'s' * (settings > 1)} with {trials} row{'s' * int(most > 1)}"
         + " each" * (settings > 1)
     )
+    if design.exact and not design.sample.exact:
+        scope[-1] += ", taken as exact because they show no noise"
     if design.clusters is not None:
         scope[-1] += f", in {design.clusters.max() + 1} independent clusters"
     if layout.shape == "sweeps":
         rays = f" and {len(layout.joint)} joint ray{'s' * (len(layout.joint) > 1)}"
         scope.append(f"one axis at a time{rays * bool(layout.joint)}: along these sweeps only")
     return tuple(scope)
+
+
+def assumed_runs(design: SampleDesign) -> str:
+    """What was assumed of rows that are the steps of curves, and how to overrule it."""
+    runs, name = design.runs, design.sample.runs_name
+    if runs is None:
+        return ""
+    what = "one run" if runs.count == 1 else f"{runs.count} runs"
+    source = "" if runs.count == 1 else f" (by {name})" if name else " (by the order of the rows)"
+    text = f"{what}{source} along {design.axes[runs.axis].name}, each counted as one observation"
+    if runs.correlation is None:
+        return text
+    return (
+        f"{text}: neighbouring steps have correlation {runs.correlation:.2f}. To overrule this, "
+        "pass --independent or --runs COLUMN"
+    )
 
 
 def untested_axes(design: SampleDesign, layout: Layout, trends: Sequence[Trend]) -> tuple[str, ...]:
@@ -48,7 +67,7 @@ def untested_axes(design: SampleDesign, layout: Layout, trends: Sequence[Trend])
             notes.append(f"{' and '.join(names)} move together, so each alone is untested")
         if not any(trend.testable for trend in own):
             notes.append(f"{axis.name} is untested: {_why_untested(design, leader, own)}")
-        elif axis.low <= 0:
+        elif axis.low <= 0 and not axis.geometric:
             notes.append(f"{axis.name} <= 0 is untested as a trend: it has no place on a log scale")
         notes += [
             f"beyond the range measured, {trend.lines.label} only until {trend.leaves} fails"

@@ -39,7 +39,7 @@ def test_the_weight_of_growing_curves_matches_a_sum_over_powers(rng):
     weights = PRIOR @ density * priors
     expected = weights[powers > 0.1025].sum() / weights.sum()
     assert 0.05 < expected < 0.95
-    assert curves.Curves(found).chance_above(0.1025) == pytest.approx(expected, abs=0.02)
+    assert curves.Posterior(found).chance_above(0.1025) == pytest.approx(expected, abs=0.02)
 
 
 def test_copies_within_a_cluster_add_no_precision(rng):

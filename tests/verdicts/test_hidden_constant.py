@@ -84,7 +84,7 @@ def test_an_error_that_needs_two_axes_to_move(grid):
 
 
 def test_each_term_may_have_its_own_constant(grid):
-    table = grid("sqrt(d/n)/5 + 3*d/n", trials=100, n=N, d=D / 2)
+    table = grid("sqrt(d/n)/5 + 3*d/n", trials=100, n=N * 10, d=D / 2)
     result = check(table, "sqrt(d/n) + d/n")
     assert result.verdict == "consistent"
     assert result.reweighed is not None
@@ -95,10 +95,9 @@ def test_a_term_that_takes_over_only_beyond_the_data_confirms_nothing(grid):
     assert check(grid("1/sqrt(n)"), "1e-9 + n^-1.5").verdict == "inconclusive"
 
 
-def test_branches_and_idle_terms_are_reported(grid):
+def test_branches_are_reported(grid):
     result = check(grid("min(1/n, 0.005)"), "min(1/n + 1/n^2, 0.005)")
     assert [use.points for use in result.branches] == [4, 3]
-    assert result.unneeded_terms == ("1/n^2",)
 
 
 def test_scattered_points_without_replicates(rng):

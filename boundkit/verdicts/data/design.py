@@ -1,16 +1,18 @@
 """Where a sample's rows lie: its axes, its points, and which axes move together."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from ...display.blocks import number
-from .arrays import DECADE, Floats, Ints, combine, first_rows, group_mean, relabel
+from ...formulas.rate import Rate
+from ..thresholds import MIN_SPAN
+from .arrays import Floats, Ints, Mask, combine, first_rows, group_mean, relabel
 from .sample import Sample
+from .scales import LogScale, PoleScale, StepScale, scale_for
 
-MIN_SPAN = 0.9 * DECADE  # a shorter range cannot tell a power from a transient
 MAX_POINTS = 12_000  # beyond this, neighbouring settings are merged...
 MERGED_POINTS = 3_000  # ...into about this many
 TIED_CORRELATION = 0.999
@@ -18,7 +20,7 @@ TIED_CORRELATION = 0.999
 
 @dataclass(frozen=True)
 class MeasuredAxis:
-    """A parameter that varies. Its coordinate is log(x), or log(1 - x) if it crowds toward 1."""
+    """A parameter that varies, with the scale on which its trends are judged."""
 
     name: str
     low: float
@@ -26,20 +28,39 @@ class MeasuredAxis:
     levels: int
     whole: bool
     ends: tuple[int, ...]  # the signs in which the coordinate is unbounded
-    complement: bool
+    scale: LogScale
 
     @property
     def label(self) -> str:
-        return f"(1 - {self.name})" if self.complement else self.name
+        return self.scale.label(self.name)
 
-    def coordinate(self, values: Floats) -> Floats:
-        distance = 1 - values if self.complement else values
-        return np.log(np.where(distance > 0, distance, np.nan))
+    @property
+    def geometric(self) -> bool:
+        return isinstance(self.scale, StepScale)
 
-    def moved(self, values: Floats, step: Floats | float) -> Floats:
-        if self.complement:
-            return 1 - np.maximum((1 - values) * np.exp(step), 1e-15)
-        return values * np.exp(step)
+
+@dataclass(frozen=True, eq=False)
+class Runs:
+    """Rows that are the steps of curves. The rows of one run are one observation."""
+
+    axis: int  # the step
+    run: Ints  # of each row, numbered from zero at each setting of the other axes
+    correlation: float | None  # between neighbouring steps; None if the user said so
+
+    @cached_property
+    def count(self) -> int:
+        return int(self.run.max()) + 1
+
+
+@dataclass(frozen=True, eq=False)
+class Events:
+    """Rare values that may carry a mean: positive ones among zeros, or a heavy tail."""
+
+    size: Floats  # at each setting, of an event that may not have been seen
+    carried: Mask  # the settings whose mean needs an exact interval
+    rare: Mask  # those of them at which most trials are zero
+    heavy: bool
+    tail_index: float  # a lower 95% limit; from 1 on, the mean is infinite for all the data show
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +72,10 @@ class SampleDesign:
     ranks: Ints  # points by axes
     coordinates: Floats  # points by axes; NaN where an axis is not positive
     clusters: Ints | None  # of each row, numbered across settings
+    runs: Runs | None = None  # if the rows are the steps of curves
+    events: Events | None = None  # if rare values may carry the mean
+    exact: bool = False  # the values carry no noise, as the sample says or its smoothness shows
+    rounding: float = 0.0  # the size of the rounding error, where a floor has shown it
 
     @cached_property
     def trials(self) -> Ints:
@@ -64,6 +89,26 @@ class SampleDesign:
     @cached_property
     def replicated(self) -> bool:
         return bool(np.mean(self.trials > 1) >= 0.5)
+
+    def rescaled(self, scales: Mapping[int, LogScale]) -> "SampleDesign":
+        """The same points, with some axes on other scales."""
+        axes, coordinates = list(self.axes), self.coordinates.copy()
+        for index, scale in scales.items():
+            axes[index] = replace(axes[index], scale=scale)
+            column = scale.coordinate(self.sample.columns[axes[index].name])
+            coordinates[:, index] = group_mean(self.point, column)
+        return replace(self, axes=tuple(axes), coordinates=coordinates) if scales else self
+
+    def lines_along(self, axis: int) -> list[Ints]:
+        """The points that differ in this axis and those tied to it, in order of its level."""
+        leader = next(lead for lead, powers in self.bundles.items() if powers[axis])
+        line = combine(self.ranks[:, [other for other in self.bundles if other != leader]])
+        order = np.lexsort((self.columns[self.axes[axis].name], line))
+        return np.split(order, np.flatnonzero(np.diff(line[order])) + 1)
+
+    def units(self, cells: Ints) -> Ints | None:
+        """Number the groups of rows that share a cell and their randomness; None if none do."""
+        return self.clusters if self.runs is None else combine(np.array([cells, self.runs.run]).T)
 
     @cached_property
     def columns(self) -> dict[str, Floats]:
@@ -115,7 +160,7 @@ class SampleDesign:
         """Every column's value after going from these points along a direction."""
         columns = {name: column[points] for name, column in self.columns.items()}
         for axis, power in zip(self.axes, powers, strict=True):
-            columns[axis.name] = axis.moved(columns[axis.name], power * distance)
+            columns[axis.name] = axis.scale.moved(columns[axis.name], power * distance)
         for name, follows in self._derived_powers.items():
             columns[name] = columns[name] * np.exp(np.round(follows @ powers, 6) * distance)
         return columns
@@ -131,14 +176,16 @@ def setting_text(setting: Mapping[str, float]) -> str:
     return ", ".join(f"{name} = {number(value, 4)}" for name, value in setting.items())
 
 
-def design_of(sample: Sample) -> SampleDesign:
+def design_of(sample: Sample, rate: Rate | None = None) -> SampleDesign:
+    """Lay out a sample, with each axis on the scale that suits `rate`."""
     axes, ranks, coordinates = [], [], []
     for name in sample.axes:
         levels, rank = np.unique(sample.columns[name], return_inverse=True)
         if len(levels) > 1:
-            axes.append(_axis(name, levels, sample.open_ends.get(name)))
+            scale = LogScale() if rate is None else scale_for(name, levels, rate, sample.columns)
+            axes.append(_axis(name, levels, sample.open_ends.get(name), scale))
             ranks.append(rank)
-            coordinates.append(axes[-1].coordinate(levels)[rank])
+            coordinates.append(axes[-1].scale.coordinate(levels)[rank])
     shape = (len(axes), len(sample.values))
     setting = point = combine(np.array(ranks, dtype=np.intp).reshape(shape).T)
     if setting.max() >= MAX_POINTS:
@@ -156,27 +203,32 @@ def design_of(sample: Sample) -> SampleDesign:
         ranks=np.array([rank[rows] for rank in ranks], dtype=np.intp).reshape(-1, len(rows)).T,
         coordinates=np.array([column[rows] for column in coordinates]).reshape(-1, len(rows)).T,
         clusters=None if clusters is None else combine(np.array([setting, relabel(clusters)]).T),
+        exact=sample.exact,
     )
 
 
-def _axis(name: str, levels: Floats, stated_ends: tuple[int, ...] | None) -> MeasuredAxis:
+def _axis(
+    name: str, levels: Floats, stated_ends: tuple[int, ...] | None, scale: LogScale
+) -> MeasuredAxis:
     low, high = float(levels[0]), float(levels[-1])
     smallest = float(levels[levels > 0][0]) if high > 0 else 1.0
-    complement = (
-        stated_ends is None
+    ends = (1,) if smallest >= 1 else (-1,) if high <= 1 else (1, -1)
+    ends = ends if stated_ends is None else tuple(stated_ends)
+    if (
+        scale == LogScale()
+        and stated_ends is None
         and 0 < low < high < 1
         and np.log(high / low) < MIN_SPAN <= np.log((1 - low) / (1 - high))
-    )
-    default_ends = (1,) if smallest >= 1 else (-1,) if high <= 1 else (1, -1)
-    return MeasuredAxis(
-        name=name,
-        low=low,
-        high=high,
-        levels=len(levels),
-        whole=bool((levels == levels.round()).all()),
-        ends=default_ends if stated_ends is None else tuple(stated_ends),
-        complement=bool(complement),
-    )
+    ):
+        scale = PoleScale(1.0, -1)  # the levels crowd toward 1
+    if isinstance(scale, PoleScale):
+        far_from_pole = scale.over_x or np.log(high / scale.pole) >= MIN_SPAN
+        ends = (-1, 1) if far_from_pole and scale.side in ends else (-1,)
+    elif isinstance(scale, StepScale):
+        ends = (1,) if stated_ends is None else tuple(end for end in ends if end > 0)
+        scale, ends = (scale, ends) if ends else (LogScale(), tuple(stated_ends or ()))
+    whole = bool((levels == levels.round()).all())
+    return MeasuredAxis(name, low, high, len(levels), whole, ends, scale)
 
 
 def _levels_when_merged(levels: list[int]) -> int:

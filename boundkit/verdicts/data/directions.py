@@ -7,16 +7,18 @@ from typing import Literal
 
 import numpy as np
 
-from .arrays import Floats, Mask
-from .design import MIN_SPAN, SampleDesign
+from ..thresholds import MIN_SPAN
+from .arrays import Floats, Mask, group_max
+from .design import SampleDesign
 from .lines import LONG_SHARE, Lines, grid_line_labels, lines_through, strips
 from .sample import Ray
+from .scales import LogScale, StepScale
 
 MAX_AXES_FOR_PAIRS = 4
 MAX_SIGN_PATTERNS = 8
 MAX_DIAGONAL_LEVELS = 60
 MIN_JOINT_STEPS = 4
-BAND_SHARE = 0.9  # of the variance along one direction, above which the points form a band
+BAND_CORRELATION = 0.5  # between two axes, above which the points form a band
 
 Arrangement = Literal["line", "grid", "sweeps", "scattered"]
 
@@ -29,25 +31,33 @@ class Layout:
 
 
 def layout_of(design: SampleDesign) -> Layout:
-    rays = [lines for ray in design.sample.rays if (lines := _ray_lines(design, ray))]
+    # Rays and grids are made in the logs of the values, whatever scale the bound asks for.
+    logs = design.rescaled({i: LogScale() for i, axis in enumerate(design.axes) if axis.geometric})
+    plain = logs.rescaled({i: LogScale() for i, a in enumerate(logs.axes) if a.scale != LogScale()})
+    rays = [lines for ray in design.sample.rays if (lines := _ray_lines(plain, ray))]
     on_ray = np.zeros(len(design.ranks), dtype=bool)
     for lines in rays:
         on_ray |= lines.cell < lines.size
     rows = {
-        axis: lines_through(design, powers, grid_line_labels(design, {axis: 1}))
+        axis: lines_through(logs, powers, grid_line_labels(design, {axis: 1}))
         for axis, powers in design.bundles.items()
     }
     if len(rows) <= 1:
         shape, gridded = "line", set(rows)
-    elif _are_sweeps(design, rows, on_ray):
+    elif _are_sweeps(logs, rows, on_ray):
         shape, gridded = "sweeps", set(rows)
     else:
         gridded = {axis for axis, lines in rows.items() if _fill(lines, ~on_ray)}
         shape = "grid" if gridded == set(rows) else "scattered"
     single = [
-        _lines(design, {axis: sign}, axis in gridded)
+        lines
         for axis in design.bundles
         for sign in _open_ends(design, axis)
+        for lines in (
+            _geometric_lines(design, axis)
+            if design.axes[axis].geometric and axis in gridded and sign > 0
+            else [_lines(design, {axis: sign}, axis in gridded)]
+        )
     ]
     joint = [] if shape in ("line", "sweeps") else list(_joint_lines(design, gridded))
     return Layout(shape, tuple(lines for lines in single if lines), (*joint, *rays))
@@ -99,6 +109,20 @@ def _lines(design: SampleDesign, signs: dict[int, int], gridded: bool) -> Lines 
     return strips(design, powers)
 
 
+def _geometric_lines(design: SampleDesign, axis: int) -> Iterator[Lines | None]:
+    """A faster rate meets its floor in fewer steps, so lines are grouped and scaled by length."""
+    line, coordinate = grid_line_labels(design, {axis: 1}), design.coordinates[:, axis]
+    size, scale = int(line.max()) + 1, design.axes[axis].scale
+    assert isinstance(scale, StepScale)
+    lengths = group_max(line, coordinate, size) + group_max(line, -coordinate, size)
+    halvings = np.floor(np.log2(lengths.max() / lengths))
+    for group in np.unique(halvings[lengths > 0]):
+        stretch = design.spans[axis] / lengths[halvings == group].max()
+        scaled = design.rescaled({axis: StepScale(scale.unit * stretch)} if group else {})
+        members = np.where((halvings == group)[line], line, -1)
+        yield lines_through(scaled, scaled.bundles.get(axis, design.bundles[axis]), members)
+
+
 def _joint_lines(design: SampleDesign, gridded: set[int]) -> Iterator[Lines]:
     axes = [
         axis for axis in design.bundles if design.axes[axis].levels >= 3 and design.spans[axis] > 0
@@ -111,20 +135,21 @@ def _joint_lines(design: SampleDesign, gridded: set[int]) -> Iterator[Lines]:
         patterns = itertools.product(*(_open_ends(design, axis) for axis in group))
         for signs in itertools.islice(patterns, MAX_SIGN_PATTERNS):
             found.append(_lines(design, dict(zip(group, signs, strict=True)), diagonal))
-    if not any(found):
-        found = [strips(design, powers) for powers in _band_directions(design)]
+    if not any(found) or not gridded >= set(axes):
+        found += [strips(design, powers) for powers in _band_directions(design)]
     for lines in found:
         if lines and lines.span >= MIN_SPAN and lines.shape[1] >= MIN_JOINT_STEPS:
             yield lines
 
 
 def _band_directions(design: SampleDesign) -> list[Floats]:
-    """The long way through points that keep close to a curve such as n = d^2."""
+    """The long way through points that keep close to a curve, as scaling-law runs do."""
     if not np.isfinite(design.coordinates).all():
         return []
-    variances, vectors = np.linalg.eigh(np.cov(design.coordinates.T))
-    if variances[-1] < BAND_SHARE * variances.sum():
+    correlations = np.asarray(np.corrcoef(design.coordinates[:, list(design.bundles)].T))
+    if not np.abs(correlations - np.eye(len(correlations))).max() >= BAND_CORRELATION:
         return []
+    vectors = np.linalg.eigh(np.cov(design.coordinates.T))[1]
     lead = int(np.abs(vectors[:, -1]).argmax())
     powers = (vectors[:, -1] / vectors[lead, -1]).round(2)
     return [end * powers for end in design.axes[lead].ends]

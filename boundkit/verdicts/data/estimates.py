@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..thresholds import TAIL_ROWS
 from .arrays import Floats, Ints, Mask, first_rows, group_mean, group_sum
 from .ratios import UPPER, Ratios
 
-TAIL_ROWS = 5  # a quantile needs about this many rows beyond it
 ORDER_WIDTH = 1.5  # in standard errors: how far apart the order statistics for its variance lie
 
 
@@ -21,7 +21,7 @@ class Estimates:
 
 def estimate(ratios: Ratios, cells: Ints, size: int, scale: Floats | float = 1.0) -> Estimates:
     """Estimate the ratio, times `scale`, in cells 0 to size - 1. Rows in cell `size` are idle."""
-    values, clusters = ratios.values * scale, ratios.design.clusters
+    values, clusters = ratios.values * scale, ratios.design.units(cells)
     if ratios.tails is None:
         found = means(values, cells, size + 1, clusters)
     else:

@@ -8,6 +8,7 @@ import numpy as np
 from ...display.blocks import number
 from .arrays import Floats, Ints, combine, first_rows, group_max, group_mean, relabel
 from .design import SampleDesign
+from .scales import StepScale
 
 MAX_STEPS = 14  # a line with more levels is binned
 LONG_SHARE = 0.6  # lines shorter than this share of the longest are set aside
@@ -41,9 +42,10 @@ class Lines:
         return bool(np.count_nonzero(self.powers) > 1)
 
     @property
-    def coverage(self) -> float:
-        """The share of all points that these lines hold."""
-        return float(np.mean(self.cell < self.size))
+    def per_step(self) -> float | None:
+        """How far one step goes, if the lines follow one geometric axis."""
+        scale = self.design.axes[self.lead].scale
+        return scale.unit if isinstance(scale, StepScale) and not self.joint else None
 
     @cached_property
     def span(self) -> float:
@@ -58,7 +60,7 @@ class Lines:
     @property
     def named_powers(self) -> dict[str, float]:
         return {
-            axis.name: round(float(-power if axis.complement else power), 3)
+            axis.name: round(float(power * axis.scale.orientation), 3)
             for axis, power in zip(self.design.axes, self.powers, strict=True)
             if power
         }
@@ -73,6 +75,8 @@ class Lines:
     def label(self) -> str:
         """Such as "n grows", or "n grows with d ~ n^0.5"."""
         lead, sign = self.design.axes[self.lead].label, self.powers[self.lead]
+        if self.per_step is not None:
+            return f"{self.design.axes[self.lead].name} grows"
         by_power: dict[str, list[str]] = {}
         for index, axis in enumerate(self.design.axes):
             if self.powers[index] and index != self.lead:
@@ -108,6 +112,8 @@ def lines_through(
     full = counts >= min(3, counts.max())
     used = placed & (full & (spans >= LONG_SHARE * spans[full].max()))[line]
     kept, step = relabel(line[used]), _steps(offset[used], steps)
+    if design.axes[lead].geometric and len(np.unique(offset[used])) <= steps:
+        step = relabel(offset[used])  # on this scale the first of 1, 10, 100, ... would be merged
     shape = (int(kept.max()) + 1, int(step.max()) + 1)
     cell = np.full(len(line), shape[0] * shape[1])
     cell[used] = kept * shape[1] + step

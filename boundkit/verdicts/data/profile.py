@@ -1,19 +1,19 @@
 """Pool the worst lines of a direction into one profile of the ratio, step by step."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from scipy import special
 
-from .arrays import Floats, Ints, Mask, group_mean
+from ..thresholds import AGREEMENT_LEVEL, MODEL_NOISE
+from .arrays import Floats, Ints, Mask, group_mean, group_sum
 from .estimates import Estimates, estimate
 from .lines import Lines, sideways_correction
 from .ratios import Ratios
 
-MODEL_NOISE = 0.015  # no formula is expected to follow measurements more closely than this
-AGREEMENT_LEVEL = 0.01
 SMOOTHING_FREEDOM = 20  # a step's own variance and its neighbours' count equally at this many
 AMPLE_FREEDOM = 1000.0
+WANDERING_SLOPES = 4  # about how much more the slope of a run varies than independent steps imply
 MANY_LINES = 16
 STRAY_ZEROS = 0.5  # a smaller share of zeros is part of the noise, not a fading measurement
 
@@ -29,6 +29,12 @@ class Cells:
     ceiling: Floats  # how large the ratio could be, in a cell that holds only zeros
     zero_share: Floats  # of the rows; 1 if any is negative
     replicated: bool  # the variances come from replicates, not from the roughness of the lines
+    exact: bool
+    # Where the rows are steps: what each run adds to each cell's error, as runs by lines by steps,
+    # and the rows that a run has in each cell. None if each cell's noise is its own.
+    runs: Floats | None
+    rows: Floats
+    quantiles: bool
 
     @property
     def has_zeros(self) -> Mask:
@@ -47,6 +53,10 @@ class Profile:
     # Where the measurement sinks into zero before the far end: the log of the most that
     # measured/bound could be from there on. None if it does not sink.
     ceiling: float | None
+    # Where the steps are those of curves: each run's relative departure from the mean, as runs by
+    # steps, and the rows that a run has in each step.
+    runs: Floats | None = None
+    rows: Floats = field(default_factory=lambda: np.ones(0))
 
     @property
     def span(self) -> float:
@@ -61,16 +71,45 @@ def cells_of(ratios: Ratios, lines: Lines) -> Cells:
         scale = sideways_correction(lines, group_mean(design.point, ratios.values))[design.point]
     found = estimate(ratios, row_cells, lines.size, scale)
     value = np.where(np.isfinite(found.value), found.value, np.nan).reshape(shape)
-    variance, freedom, replicated = _completed_variance(found, value, lines, design.sample.exact)
+    exact = design.sample.exact or (design.exact and lines.sideways is None)
+    variance, freedom, replicated = _completed_variance(found, value, lines, exact)
     zeros = np.bincount(row_cells[ratios.values <= 0], minlength=lines.size + 1)[:-1]
     ceiling = np.zeros(lines.size)
-    if ratios.tails is None and ratios.event_size:
-        limits = group_mean(row_cells, ratios.limits, lines.size + 1)[:-1]
-        unseen = 3 / found.count * ratios.event_size / limits  # the rule of three
-        ceiling = np.where((found.value == 0) & (limits > 0), unseen, 0.0)
+    if design.events is not None:
+        sizes = group_mean(row_cells, ratios.event_sizes[design.setting], lines.size + 1)[:-1]
+        trials = found.count if design.runs is None else found.freedom + 1
+        unseen = 3 / trials * sizes  # the rule of three
+        ceiling = np.where((found.value == 0) & np.isfinite(unseen), unseen, 0.0)
     negative = np.bincount(row_cells[ratios.values < 0], minlength=lines.size + 1)[:-1] > 0
     zero_share = np.where(negative, 1.0, zeros / np.maximum(found.count, 1)).reshape(shape)
-    return Cells(lines, value, variance, freedom, ceiling.reshape(shape), zero_share, replicated)
+    runs = _departures(ratios, lines, row_cells, scale)
+    rows = found.count.reshape(shape) / (1 if runs is None else len(runs))
+    return Cells(
+        lines,
+        value,
+        variance,
+        freedom,
+        ceiling.reshape(shape),
+        zero_share,
+        replicated,
+        exact,
+        runs,
+        rows,
+        ratios.tails is not None,
+    )
+
+
+def _departures(
+    ratios: Ratios, lines: Lines, row_cells: Ints, scale: Floats | float
+) -> Floats | None:
+    runs = ratios.design.runs
+    if runs is None or (runs.count == 1 and not lines.powers[runs.axis]):
+        return None
+    values, size = ratios.values * scale, lines.size + 1
+    residuals = values - group_mean(row_cells, values, size)[row_cells]
+    shares = np.nan_to_num(residuals / np.bincount(row_cells)[row_cells], posinf=0, neginf=0)
+    sums = group_sum(runs.run * size + row_cells, shares, runs.count * size)
+    return runs.count * sums.reshape(runs.count, size)[:, :-1].reshape(-1, *lines.shape)
 
 
 def _completed_variance(
@@ -182,6 +221,7 @@ def _slopes_agree(cells: Cells, members: Ints, scales: Floats, shape: Floats) ->
     position -= _row_mean(position)
     noise = _row_mean(_relative_variance(cells, members)[:, far])[:, 0]
     noise = np.maximum(noise, np.nansum(noise) / len(noise) / 2)
+    noise *= 1 if cells.runs is None else WANDERING_SLOPES
     spread = np.nansum(position**2, axis=1)
     usable = spread > 0
     if usable.sum() < 2:
@@ -210,6 +250,16 @@ def _pooled(
     later = np.maximum(shape + 2 * np.sqrt(variance), unseen)[run.max(initial=-1) + 1 :]
     ceiling = float(np.log(max(later.max(), 0))) if len(later) else None
     relative = _smoothed((variance / shape**2)[run], freedom[run])
+    departures = None
+    if cells.runs is not None:
+        shares = np.nan_to_num(weights / scales)
+        departures = ((cells.runs[:, members] * shares).sum(axis=1)[:, present] / shape)[:, run]
+        count = len(departures)
+        # A quantile is noisier than the mean whose departures these are.
+        of_mean = (departures**2).sum() / max(count * (count - 1), 1)
+        departures *= np.sqrt(
+            max(relative.sum() / of_mean, 1) if cells.quantiles and of_mean else 1
+        )
     return Profile(
         members=members,
         position=position[run],
@@ -217,6 +267,8 @@ def _pooled(
         variance=relative + MODEL_NOISE**2,
         freedom=float(np.clip(freedom[run].sum(), 1, AMPLE_FREEDOM)),
         ceiling=ceiling,
+        runs=departures,
+        rows=cells.rows[members].max(axis=0)[present][run],
     )
 
 

@@ -8,11 +8,11 @@ import numpy as np
 from ...errors import BoundkitError, unknown_name
 from ...formulas.rate import Rate
 from ...statements.bound import Bound
-from .arrays import Floats, Mask
+from ..thresholds import FLOAT_NOISE
+from .arrays import Floats, Mask, group_mean
 from .design import SampleDesign, setting_text
 
 UPPER, LOWER = 1, -1
-FLOAT_NOISE = 1e-9
 HUGE = 1e150  # a ratio beyond this counts as infinite: its square would overflow
 
 
@@ -42,15 +42,12 @@ class Ratios:
         return self.values == np.inf if self.side == UPPER else self.values <= 0
 
     @cached_property
-    def event_size(self) -> float:
-        """The usual positive value, where zeros may be rare events that did not occur; else 0."""
-        values, design = self.design.sample.values, self.design
-        positive = (values > 0) & np.isfinite(values)
-        if design.sample.exact or not positive.any() or not (values == 0).any():
-            return 0.0
-        share = np.bincount(design.setting, positive) / design.trials
-        mixed = ((share > 0) & (share < 1)).any() or not design.replicated
-        return float(np.median(values[positive])) if mixed else 0.0
+    def event_sizes(self) -> Floats:
+        """At each setting, the ratio that one rare event would have; zero if there are none."""
+        design = self.design
+        if design.events is None:
+            return np.zeros(len(design.trials))
+        return design.events.size / group_mean(design.setting, self.limits)
 
     @property
     def constant(self) -> float:

@@ -1,7 +1,7 @@
 """The one table that both an experiment and a user's file become."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -39,3 +39,14 @@ class Sample:
     runs_name: str = ""
     # Whether the rows of a run are the steps of one curve. None decides from serial correlation.
     curves: bool | None = False
+
+    def select(self, rows: NDArray[np.intp]) -> "Sample":
+        """The sample of these rows."""
+        return replace(
+            self,
+            values=self.values[rows],
+            columns={name: column[rows] for name, column in self.columns.items()},
+            clusters=None if self.clusters is None else self.clusters[rows],
+            companions={name: column[rows] for name, column in self.companions.items()},
+            runs=None if self.runs is None else self.runs[rows],
+        )

@@ -16,6 +16,7 @@ class Decision:
     untested: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
     next_runs: tuple[NextRun, ...] = ()
+    trials_needed: tuple[NextRun, ...] = ()
     rising: tuple[Mapping[str, float], ...] = ()
     violation: Trend | None = None
 
@@ -31,6 +32,7 @@ def both_sides(decisions: Sequence[Decision]) -> Decision:
         untested=_distinct([decision.untested for decision in decisions]),
         warnings=_distinct([decision.warnings for decision in decisions]),
         next_runs=_distinct([decision.next_runs for decision in deciding]),
+        trials_needed=max((decision.trials_needed for decision in deciding), key=len),
         rising=_distinct([decision.rising for decision in decisions]),
         violation=deciding[0].violation,
     )

@@ -59,7 +59,10 @@ def tallies(ratios: Ratios, failed: Mask) -> tuple[Tally, Tally]:
 def _tally(ratios: Ratios, failed: Mask, groups: Ints) -> Tally:
     assert ratios.tails is not None
     trials = np.bincount(groups)
-    effect = design_effect(failed, groups, len(trials), ratios.design.clusters)
+    units = ratios.design.units(groups)
+    effect = design_effect(failed, groups, len(trials), units)
+    if ratios.design.runs is not None and units is not None:  # a run fails or holds as one
+        effect = trials / np.bincount(groups[first_rows(units)])
     return Tally(
         groups, group_sum(groups, failed), trials, group_mean(groups, ratios.tails), effect
     )

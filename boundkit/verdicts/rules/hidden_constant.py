@@ -7,12 +7,15 @@ from dataclasses import replace
 from ...display.blocks import number
 from ...results import Verdict
 from ..data.ratios import LOWER, Ratios
+from ..findings import factor_text
+from ..thresholds import NEGLIGIBLE
 from ..trends.slopes import exponent_of
 from ..trends.trend import Trend
 from .decision import Decision
 from .infinite_ratios import outright_failure
 from .next_runs import more_range, more_trials, trials_for_tails
-from .one_direction import NEGLIGIBLE, USUAL_FLAT, State, growth_state, vanishing_state
+from .one_direction import State, growth_state, vanishing_state
+from .rare_events import too_few_events, trials_for_events, unreliable_mean
 
 UNDECIDED = (State.RISING, State.NOISY, State.FADED)
 
@@ -22,7 +25,7 @@ def states_of(trends: list[Trend], alpha: float, flat: float) -> dict[Trend, Sta
     return {
         trend: vanishing_state(trend, level)
         if trend.ratios.bound.direction == "vanishes"
-        else growth_state(trend, level, flat)
+        else growth_state(trend, flat)
         for trend in trends
     }
 
@@ -35,54 +38,53 @@ def decide_hidden(
         return outright
     failing = [trend for trend, state in states.items() if state is State.FAILS]
     if failing:
-        return _violated(min(failing, key=_simplicity))
+        unseen = unreliable_mean(ratios) if ratios.side == LOWER else None
+        return unseen or _violated(min(failing, key=_simplicity))
     holding = [trend for trend, state in states.items() if state is State.HOLDS]
     undecided = {trend: state for trend, state in states.items() if state in UNDECIDED}
     if not holding and not undecided:
         return _nothing_tested(list(states))
-    blurred = [t for t, state in undecided.items() if holding and _only_blurred(t, state, flat)]
-    parts = [_undecided(t, state, flat) for t, state in undecided.items() if t not in blurred]
+    parts = [_undecided(trend, state, flat) for trend, state in undecided.items()]
+    events = ratios.design.events
+    if parts and events is not None and ratios.design.replicated:
+        lacking = events.rare & (trials_for_events(ratios) > ratios.design.trials)
+        if lacking.any() and any(state is not State.RISING for state in undecided.values()):
+            rising = tuple(powers for part in parts for powers in part.rising)
+            return replace(too_few_events(ratios, lacking), rising=rising)
     parts += _doubts_about_tails(ratios)
     if parts:
         return _inconclusive(parts)
     decision = _consistent(ratios, holding)
-    notes = (f"as {trend.lines.label}, no rise is seen but noise may hide one" for trend in blurred)
     tested = {trend.lines.lead for trend in holding if not trend.lines.joint}
     short = {t.lines.lead: t.lines for t in states if not (t.testable or t.lines.joint)}
     names = [lines.design.axes[lead].name for lead, lines in short.items() if lead not in tested]
     caveat = f" The range of {', '.join(names)} is too short to test." if names else ""
-    return replace(
-        decision, summary=decision.summary + caveat, untested=(*decision.untested, *notes)
-    )
-
-
-def _only_blurred(trend: Trend, state: State, flat: float) -> bool:
-    """Joint directions are many and thinly sampled, so mere noise in one blocks no verdict."""
-    if state is not State.NOISY or not trend.lines.joint or flat < USUAL_FLAT:
-        return False
-    upward = max(trend.slopes.best.value, trend.slopes.final) >= flat / 2
-    return trend.ratios.bound.direction != "vanishes" and not upward
+    return replace(decision, summary=decision.summary + caveat)
 
 
 def _simplicity(trend: Trend) -> tuple[int, float]:
-    return len(trend.lines.named_powers), -trend.slopes.best.value
+    return len(trend.lines.named_powers), -trend.slope.value
 
 
 def _violated(trend: Trend) -> Decision:
-    lines, slope, height = trend.lines, trend.slopes.best, trend.profile.height
-    power = f"{_base(lines.variable)}^{slope.value:.2f}"
-    interval = exponent_of(slope)
-    interval = f"95% interval {interval.low:.2f} to {interval.high:.2f}"
+    lines, slope, height = trend.lines, trend.slope, trend.profile.height
+    found = exponent_of(slope)
+    pace = f"like {_base(lines.variable)}^{slope.value:.2f}"
+    low, high = f"{found.low:.2f}", f"{found.high:.2f}"
+    if lines.per_step is not None:
+        found = found.per_step(lines.per_step)
+        pace = f"by a factor of {factor_text(found.estimate)} a step"
+        low, high = factor_text(found.low), factor_text(found.high)
+    pace += f" (95% interval {low} to {high})"
     if trend.ratios.bound.direction == "vanishes":
         what = "grows" if slope.low() > NEGLIGIBLE else "levels off"
         summary = (
-            f"As {lines.label}, the measurement {what} instead of falling to zero: "
-            f"it goes like {power} ({interval})."
+            f"As {lines.label}, the measurement {what} instead of falling to zero: it goes {pace}."
         )
     else:
         summary = (
-            f"As {lines.label}, {trend.ratios.name} grows like {power} ({interval}) and does not "
-            f"level off: it rose {number(math.exp(height[-1] - height.min()), 2)}-fold."
+            f"As {lines.label}, {trend.ratios.name} grows {pace} and does not level off: "
+            f"it rose {number(math.exp(min(height[-1] - height.min(), 700)), 2)}-fold."
         )
     return Decision(Verdict.VIOLATED, summary, violation=trend, rising=(lines.named_powers,))
 
@@ -92,8 +94,9 @@ def _base(variable: str) -> str:
 
 
 def _consistent(ratios: Ratios, holding: list[Trend]) -> Decision:
-    count = f"any of the {len(holding)} directions tested"
-    where = f"as {holding[0].lines.label}" if len(holding) == 1 else f"in {count}"
+    labels = {trend.lines.label if trend.lines.per_step else id(trend) for trend in holding}
+    count = f"any of the {len(labels)} directions tested"
+    where = f"as {holding[0].lines.label}" if len(labels) == 1 else f"in {count}"
     if ratios.bound.direction == "vanishes":
         where = where.replace("any of", "each of")
         return Decision(Verdict.CONSISTENT, f"The measurement keeps falling {where}.")
@@ -101,6 +104,7 @@ def _consistent(ratios: Ratios, holding: list[Trend]) -> Decision:
         trend.lines.variable
         for trend in holding
         if trend.measurable
+        and trend.lines.per_step is None
         and not (trend.lines.joint and len(holding) > 1)
         and trend.slopes.far.high() > 0.75 * trend.log_slope
     ]
@@ -130,8 +134,11 @@ def _undecided(trend: Trend, state: State, flat: float) -> Decision:
         return more_trials(trend, reason, 10)
     vanishes = trend.ratios.bound.direction == "vanishes"
     subject = "the measurement" if vanishes else trend.ratios.name
-    slope = trend.slopes.best if state is State.NOISY else trend.slopes.far
+    slope = trend.slope if state is State.NOISY or trend.heading else trend.slopes.far
     found = f"{start} {subject} has exponent {exponent_of(slope)}"
+    if trend.lines.per_step is not None:
+        factor = exponent_of(slope).per_step(trend.lines.per_step).as_factor()
+        found = f"{start} {subject} changes by a factor of {factor} a step"
     if state is State.NOISY:
         target = 2 * NEGLIGIBLE if vanishes else flat
         error = max(slope.error, trend.slopes.far.error / 2)
@@ -149,7 +156,10 @@ def _undecided(trend: Trend, state: State, flat: float) -> Decision:
 
 def _doubts_about_tails(ratios: Ratios) -> list[Decision]:
     """Reasons not to confirm a bound although no trend speaks against it."""
-    if ratios.tails is None or ratios.design.sample.exact:
+    if ratios.tails is None:
+        unseen = None if ratios.side == LOWER else unreliable_mean(ratios)
+        return [] if unseen is None else [unseen]
+    if ratios.design.sample.exact:
         return []
     doubt = trials_for_tails(ratios)
     if doubt is None and ratios.beyond_any_constant.mean() > ratios.tails.mean():

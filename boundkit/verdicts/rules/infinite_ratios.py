@@ -6,10 +6,10 @@ from scipy import special
 from ...results import Verdict
 from ..data.estimates import estimate
 from ..data.ratios import UPPER, Ratios
+from ..thresholds import ZEROS_FOR_NEVER
 from .decision import Decision
 from .exceedances import tallies, too_many
-
-TRIALS_FOR_ZERO = 30  # fewer zeros in a row may be bad luck
+from .rare_events import usual_ratio
 
 
 def outright_failure(ratios: Ratios, alpha: float) -> Decision | None:
@@ -54,9 +54,9 @@ def _no_mean(ratios: Ratios, alpha: float) -> Decision | None:
         sure = found.value <= 0
     else:
         margin = -special.stdtrit(found.freedom, alpha / len(design.trials))
-        always_zero = (found.value == 0) & (found.variance == 0) & (not ratios.event_size)
         sure = found.value + 2 * margin * np.sqrt(found.variance) < 0
-        sure |= always_zero & (found.count >= TRIALS_FOR_ZERO)
+        expected = found.count * np.minimum(usual_ratio(ratios) / ratios.event_sizes, 1)
+        sure |= (found.value == 0) & (found.variance == 0) & (expected >= ZEROS_FOR_NEVER)
     if not sure.any():
         return None
     place = design.place(design.setting_rows[sure.argmax()])

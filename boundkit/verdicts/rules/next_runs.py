@@ -7,9 +7,10 @@ import numpy as np
 from ...display.blocks import number
 from ...results import Verdict
 from ..data.arrays import DECADE, Floats, first_rows, group_mean
-from ..data.estimates import TAIL_ROWS
 from ..data.ratios import Ratios
+from ..data.scales import PoleScale
 from ..findings import NextRun
+from ..thresholds import TAIL_ROWS
 from ..trends.beyond_data import broken_condition
 from ..trends.trend import Trend
 from .decision import Decision
@@ -22,7 +23,7 @@ def more_range(trend: Trend, reason: str) -> Decision:
     """Ask for another decade, or for as many as bring the range to two."""
     decades = max(1, math.ceil(2 - trend.lines.span / DECADE - 1e-9))
     steps = [half * DECADE / 2 for half in range(1, 2 * decades + 1)]
-    design, lines = trend.ratios.design, trend.lines
+    design, lines = trend.lines.design, trend.lines
     end = lines.ends[trend.profile.members[:1]]
     blocked = broken_condition(trend.ratios.bound.conditions, design, end, lines.powers)
     runs = [_run(trend, step, 1) for step in steps]
@@ -33,6 +34,8 @@ def more_range(trend: Trend, reason: str) -> Decision:
             if np.all(blocked.holds(**design.moved(end, lines.powers, step)))
         ]
     amount = "another decade" if decades == 1 else f"{decades} more decades"
+    if lines.per_step is not None:
+        amount = f"about {number(math.ceil(decades * DECADE / lines.per_step), 2)} more steps"
     return Decision(
         Verdict.INCONCLUSIVE,
         reason,
@@ -46,7 +49,8 @@ def more_trials(trend: Trend, reason: str, factor: int) -> Decision:
     """Ask for more trials over the far half of the worst line."""
     positions = trend.lines.positions
     steps = positions[len(positions) // 2 :][-MAX_LISTED:]
-    remedy = f"more data: about {factor} times the trials, or more range, as {trend.lines.label}"
+    what = "trials" if trend.ratios.design.runs is None else "runs"
+    remedy = f"more data: about {factor} times the {what}, or more range, as {trend.lines.label}"
     return Decision(
         Verdict.INCONCLUSIVE,
         reason,
@@ -56,12 +60,12 @@ def more_trials(trend: Trend, reason: str, factor: int) -> Decision:
 
 
 def _run(trend: Trend, offset: float, factor: int) -> NextRun:
-    design, lines = trend.ratios.design, trend.lines
+    design, lines = trend.lines.design, trend.lines
     columns = design.moved(lines.ends[trend.profile.members[:1]], lines.powers, offset)
     setting = {name: float(columns[name][0]) for name in design.sample.axes}
     for axis, power in zip(design.axes, lines.powers, strict=True):
         value = setting[axis.name]
-        if power and not axis.complement:
+        if power and not isinstance(axis.scale, PoleScale):
             value = float(f"{value:.3g}") if offset > 0 or not axis.whole else value
             setting[axis.name] = float(round(value)) if axis.whole and value >= 1 else value
     return NextRun(setting, max(int(np.median(design.trials)) * factor, MIN_TRIALS))
@@ -74,6 +78,7 @@ def trials_for_tails(ratios: Ratios) -> Decision | None:
     # Unreplicated rows are pooled with their neighbours, into some tens of cells.
     groups = design.setting if design.replicated else np.zeros_like(design.setting)
     trials = np.bincount(groups) / (1 if design.replicated else 8 * 4 ** (len(design.axes) - 1))
+    trials = trials if design.runs is None else np.minimum(trials, design.runs.count)
     tails = group_mean(groups, ratios.tails)
     needed = np.where(tails > 0, np.ceil(TAIL_ROWS / tails - 1e-6), 0)
     lacking = np.flatnonzero(trials < 0.9 * needed)

@@ -7,25 +7,27 @@ import numpy as np
 from ...results import Verdict
 from ..data.arrays import Floats, Mask
 from ..data.ratios import Ratios
+from ..thresholds import ROUNDING_ALLOWANCE, SUSPICIOUS, TAIL_SLACK
 from .decision import Decision
 from .exceedances import Tally, percent, tallies, too_many
 from .infinite_ratios import infinite_mean
 from .next_runs import more_replicates
+from .stated_curves import decide_on_runs
 from .stated_mean import decide_on_average
-
-TAIL_SLACK = 2  # a failure probability is confirmed when surely at most this times the stated
-SUSPICIOUS = 0.02  # a p-value too large to accuse, and too small to confirm
 
 
 def judged_row_by_row(ratios: Ratios) -> bool:
     """Whether each row is an exact value, so that one beyond the bound decides."""
     if ratios.tails is not None:
         return not ratios.tails.any()
-    return ratios.design.sample.exact or not ratios.design.replicated
+    design = ratios.design
+    return design.exact or not (design.replicated or design.runs)
 
 
 def beyond_bound(ratios: Ratios) -> Mask:
-    return ratios.side * (ratios.values - ratios.threshold) > 0
+    excess = ratios.side * (ratios.values - ratios.threshold)
+    rounding = ratios.design.rounding
+    return excess > (ROUNDING_ALLOWANCE * rounding / ratios.limits if rounding else 0)
 
 
 def decide_explicit(ratios: Ratios, alpha: float) -> Decision:
@@ -33,7 +35,8 @@ def decide_explicit(ratios: Ratios, alpha: float) -> Decision:
         return _every_row(ratios)
     if ratios.tails is not None:
         return _how_often(ratios, alpha)
-    return infinite_mean(ratios) or decide_on_average(ratios, alpha)
+    decide = decide_on_average if ratios.design.runs is None else decide_on_runs
+    return infinite_mean(ratios) or decide(ratios, alpha)
 
 
 def _every_row(ratios: Ratios) -> Decision:
@@ -44,11 +47,11 @@ def _every_row(ratios: Ratios) -> Decision:
     row = int((ratios.side * ratios.values).argmax())
     value, limit = design.sample.values[row], ratios.constant * ratios.limits[row]
     gap = abs(value / limit - 1)
-    digits = 4 if not gap < 1e-3 else 2 - math.floor(math.log10(gap))
+    digits = 4 if not 0 < gap < 1e-3 else 2 - math.floor(math.log10(gap))
     warnings = []
     if gap < 1e-2 and ratios.bound.tolerance is None:
         warnings.append(f"the excess is only {percent(gap)}: if that is rounding, set a tolerance")
-    elif not design.sample.exact and ratios.tails is None:
+    elif not design.exact and ratios.tails is None:
         warnings.append(
             "rows without replicates were taken as exact values; for a claim about a mean, "
             "repeat each setting"

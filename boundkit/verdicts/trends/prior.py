@@ -1,6 +1,7 @@
 """The shapes that a bounded ratio may take on a log-log plot, and the prior weight of each."""
 
 import itertools
+import math
 
 import numpy as np
 from scipy import special
@@ -58,6 +59,12 @@ PRIOR = np.concatenate(
     ]
 )
 PRIOR /= PRIOR.sum()
+USUAL_LIFT = math.log(1000)
+
+
+def log_prior(transients: Floats) -> Floats:
+    """The log weight of each shape. One that lifts the ratio K-fold, for K > 1000, keeps 1000/K."""
+    return np.log(PRIOR) - np.maximum(transients[:, -1] - transients[:, 0] - USUAL_LIFT, 0)
 
 
 def transients_at(position: Floats) -> Floats:

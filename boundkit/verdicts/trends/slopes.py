@@ -9,7 +9,7 @@ from scipy import special
 from ..data.arrays import Mask
 from ..data.profile import Profile, far_half
 from ..findings import Exponent
-from .posterior import Curves
+from .posterior import Posterior
 
 MISFIT_LEVEL = 0.05
 BUMPY = 3.0  # times the variance that the replicates show
@@ -69,21 +69,18 @@ class Slopes:
         return replace(self.far, error=float(error), freedom=self.profile.freedom)
 
     @cached_property
-    def curves(self) -> Curves:
-        return Curves(self.profile)
-
-    def chance_above(self, slope: float) -> float:
-        return self.curves.chance_above(slope)
+    def posterior(self) -> Posterior:
+        return Posterior(self.profile)
 
     @property
     def final(self) -> float:
         """The smoothed slope of the last step."""
-        return float(np.diff(self.curves.smoothed)[-1] / np.diff(self.profile.position)[-1])
+        return float(np.diff(self.posterior.smoothed)[-1] / np.diff(self.profile.position)[-1])
 
     @property
     def rise(self) -> float:
         """How far the smoothed profile ends above its lowest step."""
-        return float(self.curves.smoothed[-1] - self.curves.smoothed.min())
+        return float(self.posterior.smoothed[-1] - self.posterior.smoothed.min())
 
     @property
     def bumpy(self) -> bool:
@@ -94,9 +91,9 @@ class Slopes:
     def _noise(self) -> tuple[float, float]:
         """The factor on the variances, and its freedom: above 1 if no smooth curve fits."""
         spare, freedom = len(self.profile.position) - 3, self.profile.freedom
-        if spare < 1:
+        if spare < 1 or self.profile.runs is not None:
             return 1.0, freedom
-        excess = self.curves.misfit / spare
+        excess = self.posterior.misfit / spare
         if special.fdtrc(spare, freedom, excess) > MISFIT_LEVEL:
             return max(1.0, excess), freedom
         return excess, spare if excess > 4 else min(freedom, 3.0 * spare)
@@ -105,10 +102,17 @@ class Slopes:
         position, weights = self.profile.position[stretch], 1 / self.profile.variance[stretch]
         centred = position - np.average(position, weights=weights)
         precision = weights @ centred**2
+        shares = np.zeros(len(stretch))
+        shares[stretch] = weights * centred / precision
         factor, freedom = self._noise
+        variance = factor / precision
+        if self.profile.runs is not None:
+            covariance, freedom = self.posterior.covariance
+            of_increments = shares.cumsum()[:-1]
+            variance = of_increments @ covariance @ of_increments
         return Slope(
-            value=float((weights * centred) @ self.profile.height[stretch] / precision),
-            error=float(np.sqrt(factor / precision)),
+            value=float(shares @ self.profile.height),
+            error=float(np.sqrt(variance)),
             freedom=freedom,
             length=float(np.ptp(position)),
         )

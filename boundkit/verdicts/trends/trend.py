@@ -8,12 +8,11 @@ import numpy as np
 
 from ...formulas.rate import Condition
 from ..data.arrays import Floats
-from ..data.design import MIN_SPAN
 from ..data.directions import Layout
-from ..data.estimates import estimate
 from ..data.lines import Lines
 from ..data.profile import Cells, Profile, cells_of, profile_of, worst_first
 from ..data.ratios import Ratios
+from ..thresholds import MIN_LEVELS, MIN_LEVELS_IF_NOISY, MIN_LEVELS_IF_PRECISE, MIN_SPAN, PRECISE
 from .beyond_data import (
     BEND_HORIZON,
     MAX_LINES,
@@ -21,9 +20,10 @@ from .beyond_data import (
     broken_condition,
     comoving_directions,
 )
-from .slopes import Slopes
+from .heading import Heading, heading_of
+from .slopes import Slope, Slopes
 
-EARLIER = 0.3  # of a line's length
+END = 0.1  # a stretch so short that it gives the slope at the far end
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,13 +44,31 @@ class Trend:
     def slopes(self) -> Slopes:
         return Slopes(self.profile)
 
+    @cached_property
+    def heading(self) -> Heading | None:
+        """Where the slopes are heading, if the data are exact and smooth."""
+        return heading_of(self.profile) if self.cells.exact else None
+
+    @property
+    def slope(self) -> Slope:
+        """The slope to report."""
+        return self.slopes.best if self.heading is None else self.heading.last
+
+    @property
+    def rise(self) -> float:
+        """How far the log ratio ends above its lowest step."""
+        return self.slopes.rise if self.heading is None else self.heading.rise
+
     @property
     def measurable(self) -> bool:
         return len(self.profile.position) >= 2
 
     @property
     def levels_needed(self) -> int:
-        return 3 if self.cells.replicated or self.lines.shape[0] >= 3 else 5
+        if self.cells.replicated or self.lines.shape[0] >= MIN_LEVELS:
+            return MIN_LEVELS
+        precise = self.measurable and self.profile.variance.max() < PRECISE**2
+        return MIN_LEVELS_IF_PRECISE if precise else MIN_LEVELS_IF_NOISY
 
     @property
     def testable(self) -> bool:
@@ -75,15 +93,16 @@ class Trend:
         slopes = self._bound_slopes(end - length, end)
         return float(slopes[np.isfinite(slopes)].sum() / np.isfinite(slopes).sum())
 
-    def slope_absorbed_by_bound(self, length: float) -> float:
-        """How much of the slope over the last stretch would go if the range went on.
+    @cached_property
+    def slope_absorbed_by_bound(self) -> float:
+        """How much of the slope at the far end would go if the range went on.
 
         A term of the bound that has not yet taken over lets a true ratio rise for a while. That
         does not count if the pooled lines rise just as much where it has taken over already.
         """
         end = float(self.profile.position[-1])
         eventual = self._bound_slopes(BEND_HORIZON - 1, BEND_HORIZON)
-        bends = self.ratios.side * (eventual - self._bound_slopes(end - length, end))
+        bends = self.ratios.side * (eventual - self._bound_slopes(end - END, end))
         bends = np.sort(bends[np.isfinite(bends)])
         lesser_half = bends[: max(len(bends) // 2, 3)]
         return float(max(lesser_half.mean(), 0.0) if len(bends) else 0.0) + self.slope_offset
@@ -92,18 +111,6 @@ class Trend:
     def _bound_slopes(self) -> Callable[[float, float], Floats]:
         rate, members = self.ratios.bound.rate, self.profile.members
         return cache(partial(bound_slopes, rate, self.lines, members))
-
-    @cached_property
-    def below_earlier_level(self) -> bool:
-        """Whether the far end stays under a ratio that is seen well before it, on any line."""
-        design, lines, side = self.ratios.design, self.lines, self.ratios.side
-        line = self.profile.members[0]
-        reach = np.nan_to_num(design.coordinates) @ lines.powers / (lines.powers @ lines.powers)
-        earlier = reach <= reach[lines.ends[line]] - EARLIER * lines.span
-        found = estimate(self.ratios, design.point, len(design.ranks))
-        surely = side * np.log(found.value) - 2.5 * np.sqrt(found.variance) / found.value
-        last = side * np.log(self.cells.value[line, -2:])
-        return bool(np.fmax.reduce(last) <= np.fmax.reduce(surely[earlier], initial=-np.inf) + 0.1)
 
 
 def trends_of(ratios: Ratios, layout: Layout) -> list[Trend]:

@@ -1,0 +1,97 @@
+"""Whether a table's values carry no noise. Noise makes slopes zigzag, and a formula does not."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from ..thresholds import (
+    DENSE_LEVELS,
+    DENSE_ZIGZAGS,
+    FLOAT_NOISE,
+    MIN_LEVELS_IF_PRECISE,
+    PRECISE,
+    SMOOTH_LEVELS,
+    ZIGZAG,
+    ZIGZAG_SHARE,
+)
+from .arrays import Floats, Mask, group_max
+from .design import SampleDesign
+
+MAX_LINES = 30
+SMOOTH_SHARE = 0.8  # of the lines along each axis
+COARSEST_PRINT = 0.01  # a value printed with fewer digits than this needs is no evidence
+
+
+def is_exact(design: SampleDesign) -> bool:
+    """Whether replicates agree, or single rows lie on smooth curves along every axis."""
+    values, size = design.sample.values, len(design.trials)
+    if not design.axes or np.mean((values > 0) & np.isfinite(values)) < 0.9:
+        return False
+    largest = group_max(design.setting, values, size)
+    if (largest[design.setting] > values * (1 + FLOAT_NOISE)).any():
+        return False
+    if design.replicated:
+        return len(np.unique(largest)) > 2  # or they may be events that always occurred
+    if size > len(design.ranks):  # the points were merged, which averages any noise away
+        return len(design.axes) == 1 and _smooth_rows(design)
+    heights = group_max(design.point, values, size)
+    rounding = np.minimum(_print_unit(heights) / np.abs(heights), COARSEST_PRINT)
+    shares = []
+    for axis in design.bundles:
+        place = design.coordinates[:, axis]
+        toward = (design.axes[axis].ends or (1,))[0] * design.axes[axis].scale.orientation
+        usable = np.isfinite(place + np.log(heights))
+        lines = [line[usable[line]][::toward] for line in design.lines_along(axis)]
+        lines = [line for line in lines if len(line) >= MIN_LEVELS_IF_PRECISE]
+        sampled = lines[:: len(lines) // MAX_LINES + 1]
+        smooth = [_smooth(place[line], heights[line], rounding[line]) for line in sampled]
+        shares += [np.mean(smooth)] if smooth else []
+    return bool(shares) and min(shares) >= SMOOTH_SHARE
+
+
+def _smooth_rows(design: SampleDesign) -> bool:
+    axis, rows = design.axes[0], design.setting_rows
+    place = axis.scale.coordinate(design.sample.columns[axis.name][rows])
+    values = design.sample.values[rows]
+    return _smooth(place, values, np.minimum(_print_unit(values) / values, COARSEST_PRINT))
+
+
+def _smooth(place: Floats, values: Floats, rounding: Floats) -> bool:
+    turns = zigzags(place, values, rounding)
+    if len(values) >= DENSE_LEVELS:
+        stretch = DENSE_LEVELS - 3
+        return np.convolve(turns, np.ones(stretch), "valid").max() <= DENSE_ZIGZAGS * stretch
+    if len(values) == MIN_LEVELS_IF_PRECISE:  # one odd last value makes no zigzag
+        earlier, later = np.abs(_bends(place, values))
+        return not turns.any() and later <= max(earlier, PRECISE)
+    return not turns[3 - SMOOTH_LEVELS :].any()
+
+
+def zigzags(place: Floats, values: Floats, rounding: Floats | float = 0.0) -> Mask:
+    """For every four values in a row, whether a change of log slope is taken back by the next."""
+    bends = _bends(place, values)
+    allowed = ZIGZAG + 2 * np.broadcast_to(rounding, values.shape)[2:-1]
+    smaller = np.minimum(np.abs(bends[:-1]), np.abs(bends[1:]))
+    return (-bends[1:] / bends[:-1] > ZIGZAG_SHARE) & (smaller > allowed)
+
+
+def _bends(place: Floats, values: Floats) -> Floats:
+    """Second differences of the log, as they would be at the smaller of the two spacings."""
+    lengths = np.abs(np.diff(place))
+    return np.diff(np.diff(np.log(values)) / lengths) * np.minimum(lengths[1:], lengths[:-1])
+
+
+def _print_unit(values: Floats) -> Floats:
+    """The last digit with which the values were written. Whole numbers count as exact."""
+    finite = values[np.isfinite(values) & (values > 0)]
+    if (finite == finite.round()).all():
+        return np.zeros(len(values))
+
+    def unit(magnitude: Callable[[Floats], Floats], most: int) -> Floats:
+        for digits in range(1, most + 1):
+            scaled = finite / magnitude(finite) * 10.0**digits
+            if np.allclose(scaled, scaled.round(), rtol=1e-13, atol=0):
+                return magnitude(values) / 10.0**digits
+        return np.zeros(len(values))
+
+    return np.fmax(unit(np.ones_like, 10), unit(lambda x: 10 ** np.floor(np.log10(x)), 4))
