@@ -2,9 +2,12 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from ..formulas.rate import Rate
 from ..formulas.tree import ONE, Constant, Node, Number, apply, product
-from ..results import worst
+from ..results import Verdict, worst
+from ..statements.bound import Bound
 from .assessment import Assessment
 from .data.design import MeasuredAxis
 from .reports import exponent_of
@@ -14,6 +17,20 @@ from .trends.trend import Trend
 # Over a few decades a higher power of a logarithm would cover even a wrong square root.
 MOST_LOGS = 3
 STEEP = 0.3
+
+
+def hides_logs(bound: Bound) -> bool:
+    return bound.rate.up_to_logs and bound.constant is None and bound.direction != "vanishes"
+
+
+def verdict_of(assessment: Assessment) -> Verdict:
+    """The verdict that `judge` would give, with or without hidden logarithms, and no report."""
+    if not hides_logs(assessment.bound):
+        return assessment.verdict
+    with np.errstate(all="ignore"):
+        padded = allowing_logs(assessment)[0]
+        bare = assessment.of(replace(assessment.bound.rate, up_to_logs=False))
+        return Verdict.INCONCLUSIVE if power_in_disguise(bare, padded) else padded.verdict
 
 
 def allowing_logs(assessment: Assessment) -> tuple[Assessment, str]:

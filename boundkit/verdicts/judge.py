@@ -9,7 +9,7 @@ from ..statements.bound import Bound
 from .assessment import Assessment, assess
 from .coverage import branch_use
 from .data.sample import Sample
-from .hidden_logs import allowing_logs, power_in_disguise
+from .hidden_logs import allowing_logs, hides_logs, power_in_disguise
 from .nearest_fit import nearest_fit
 from .reports import curve_of, direction_reports
 from .result import CheckResult
@@ -39,21 +39,7 @@ def judge(
     """
     assessment = assess(sample, bound, alpha=alpha, flat=flat)
     with np.errstate(all="ignore"):
-        return (_up_to_logs if _hides_logs(bound) else _result)(assessment, coverage)
-
-
-def verdict_of(assessment: Assessment) -> Verdict:
-    """The verdict that `judge` would give, logarithms hidden by Õ included, with no report."""
-    if not _hides_logs(assessment.bound):
-        return assessment.verdict
-    with np.errstate(all="ignore"):
-        padded = allowing_logs(assessment)[0]
-        bare = assessment.of(replace(assessment.bound.rate, up_to_logs=False))
-        return Verdict.INCONCLUSIVE if power_in_disguise(bare, padded) else padded.verdict
-
-
-def _hides_logs(bound: Bound) -> bool:
-    return bound.rate.up_to_logs and bound.constant is None and bound.direction != "vanishes"
+        return (_up_to_logs if hides_logs(bound) else _result)(assessment, coverage)
 
 
 def _up_to_logs(assessment: Assessment, coverage: bool) -> CheckResult:
