@@ -5,10 +5,8 @@ A slope is that of log(ratio) against the log of an axis, and a rise is in log(r
 
 import math
 
-from .data.arrays import DECADE
-
 # The rule for a hidden constant.
-MIN_SPAN = 0.9 * DECADE  # a shorter range cannot tell a power from a transient
+MIN_SPAN = 0.9 * math.log(10)  # a shorter range cannot tell a power from a transient
 MIN_LEVELS = 3  # where the noise is known, from replicates or from parallel lines
 MIN_LEVELS_IF_PRECISE = 4  # of single rows that stray from a smooth curve by less than...
 PRECISE = 0.05
@@ -64,7 +62,7 @@ MOST_UNSEEN = 50  # times the largest value seen: the mean of a value that was n
 
 # Scales.
 GEOMETRIC_BEND = 1.5  # how much steeper the bound is at x than at x/2; 2 if geometric, 1 if a power
-GEOMETRIC_SPAN = (DECADE, 4 * DECADE)  # the least and the most that a geometric range counts for
+GEOMETRIC_SPAN = (math.log(10), math.log(1e4))  # the least and most that such a range counts for
 POLE_REACH = 0.15  # how near a pole the levels must come, as a share of its distance from zero
 
 # Rounding floors, as shares of the largest value on a line, or of 1 if that is larger.
