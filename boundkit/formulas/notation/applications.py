@@ -13,6 +13,7 @@ from .symbols import starts_symbol, take_script, take_symbol, word_of
 from .syntax import Syntax
 
 _GRADIENTS = ("nabla", "grad")
+_DERIVATIVES = {"digamma": "trigamma", "gamma": "gamma_slope", "normal_cdf": "normal_density"}
 _OF_MATRICES = ("trace", "det", "logdet", "rank", "diag")
 
 
@@ -97,13 +98,13 @@ class Applications(ABC):
         name = lexicon.FUNCTIONS.get(word, word) if kind == "function" else kind
         if name in ("sum", "prod") or (name in ("min", "max") and "_" in scripts):
             return self._big_operator(first, lexicon.BIG_OPERATORS[name], scripts, cursor)
+        if any(x.text == r"\sim" for x in scripts.get("_", first).items):
+            self.context.asides.append(scripts["_"])
         if kind == "probability":
             if not self.bracket_ahead(cursor):
                 raise first.place.error("a probability needs its event in brackets.")
             return Syntax(kind, "", (self.event(cursor.popleft()),), first.place)
         if name in ("expectation", "variance"):
-            if any(x.text == r"\sim" for x in scripts.get("_", first).items):
-                raise first.place.error("give the distribution as a premise of its own.")
             value = Syntax(name, "", (self._averaged(first, cursor),), first.place)
             scripts.pop("_", None)
         else:
@@ -178,10 +179,18 @@ class Applications(ABC):
         bracket = self.bracket_ahead(cursor)
         if bracket and any(x.text in (r"\mid", "|") for x in bracket.items):
             raise bracket.place.error("a conditional expectation cannot be tested.")
-        is_open = (
-            bracket and bracket.text == "(" and len(bracket.items) > 1 and cursor.text(1) == "^"
+        is_long = bracket is not None and len(bracket.items) > 1 and word_of(first) == "E"
+        is_raised = is_long and cursor.text(1) == "^"
+        is_marked = "+" in (x.text for x in (cursor.peek(2) or first).items) and cursor.text(1) in (
+            "^",
+            "_",
         )
-        if bracket and not (is_open and word_of(first) == "E"):
+        if bracket and is_raised and not is_marked:
+            is_sum = any(x.text in ("+", "-") for x in bracket.items)
+            if is_sum == (bracket.text == "["):
+                inside = "outside" if is_sum else "inside"
+                self.context.doubt(cursor[1].place, f"read this power as {inside} the expectation.")
+        if bracket and not (is_marked or (is_raised and bracket.text == "(")):
             cursor.popleft()
             return self.whole(bracket)
         factors = [self.factor(cursor, first)]
@@ -249,19 +258,23 @@ class Applications(ABC):
         point = (self.whole(bracket),) if bracket and cursor.popleft() else ()
         return Syntax("gradient", symbol.name, point, first.place)
 
+    def _special(self, name: str, first: Lexeme) -> str | None:
+        usual = "gamma" if first.text == "gamma" else lexicon.SPECIAL_LETTERS.get(name)
+        return self.context.special.get(name, None if name in self.context.subjects else usual)
+
     def called(
         self, name: str, indices: list[Syntax], bracket: Lexeme, first: Lexeme
     ) -> Syntax | None:
         """The value of a function, or None if the name is a factor before a bracket."""
         context, stem = self.context, name.removesuffix("_prime")
+        derivative = _DERIVATIVES.get(self._special(stem, first) or "") if stem != name else None
+        if derivative:
+            return Syntax("function", derivative, (self.whole(bracket),), first.place)
         is_function = stem in context.functions | (lexicon.FUNCTION_LETTERS - context.subjects)
         if stem != name and name not in context.functions and is_function:
             context.functions.add(stem)
             return Syntax("gradient", stem, (self.whole(bracket),), first.place)
-        usual = None if name in context.subjects else lexicon.SPECIAL_LETTERS.get(name)
-        if name == "gamma" and first.text == "gamma" and name not in context.subjects:
-            usual = "gamma"
-        if (special := context.special.get(name, usual)) and not indices:
+        if (special := self._special(name, first)) and not indices:
             return Syntax("function", special, tuple(self.listed(bracket)), first.place)
         # KL(p \| q) has two arguments.
         bars = [replace(x, text=",") if x.text in (r"\|", r"\Vert") else x for x in bracket.items]

@@ -10,7 +10,7 @@ from .assertions import assertion_of
 from .context import ReadingContext
 from .declaring import counting_names, declared_names, usually_whole
 from .definitions import split_definitions
-from .described_symbols import function_classes, random_variables, with_least_values
+from .described_symbols import function_classes, random_variables, with_copies, with_least_values
 from .facts import Fact
 from .families import with_distinct_indices, with_implied_quantifiers, with_plain_symbols
 from .parsed import Assertion, IndexRange, MatrixProperty, ParsedLemma, Variable
@@ -31,7 +31,7 @@ def assembled(
     statement: str, given: tuple[str, ...], facts: list[Fact], context: ReadingContext
 ) -> ParsedLemma:
     whole_by_habit = usually_whole(facts)
-    facts = expansion.without_defined_functions(facts, context)
+    facts = expansion.without_defined_functions(with_copies(facts), context)
     facts = expansion.with_usual_names(with_least_values(facts, context), context)
     facts = expansion.without_defined_members(with_implied_quantifiers(facts))
     facts = expansion.with_marks_read(facts, context)
@@ -130,9 +130,7 @@ class _Assembly:
             if name.endswith("(") or name in draft.random:
                 continue
             stated = self.properties.get(name, set())
-            properties = frozenset(
-                {*stated, *(more for each in stated for more in _IMPLIED.get(each, ()))}
-            )
+            properties = frozenset(stated).union(*(_IMPLIED.get(each, ()) for each in stated))
             spelling = self.context.spellings.get(name) or symbol_latex(name)
             ranges = ((ONE, ONE),) * self.shaper.arities.get(name, 0)
             variables[name] = Variable(
@@ -182,7 +180,10 @@ class _Assembly:
             for x in _SIZE_LETTERS
             if x in variables and x not in shaped and x not in counting_names(self.facts)
         ]
-        if unknown and (idle := [x for x in idle if variables[x].whole and variables[x].declared]):
+        idle = [
+            x for x in idle if variables[x].declared and (variables[x].whole or x in ("d", "n"))
+        ]
+        if unknown and idle:
             self.context.doubts.append(f"A size is not given, and was not taken to be {idle[0]}.")
         for name in unknown:
             letters = _SIZE_LETTERS if name in shaped else _SIZE_LETTERS[1:]
@@ -231,7 +232,9 @@ class _Assembly:
             variables=variables,
             premises=tuple(
                 dict.fromkeys(
-                    p for p in (*lemma.premises, *starts) if p.sign != "<=" or p.left != p.right
+                    p
+                    for p in (*lemma.premises, *starts)
+                    if p.sign not in ("<=", "==") or p.left != p.right
                 )
             ),
         )

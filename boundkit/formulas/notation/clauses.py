@@ -10,7 +10,7 @@ from .descriptions import Description, described, starts_description, take_descr
 from .ellipses import spanned
 from .expressions import ExpressionParser
 from .factors import unexpected
-from .facts import Fact, relation
+from .facts import Fact, declaration, relation
 from .index_sets import IndexSet, dotted_range, index_sets
 from .lexing import is_prose
 from .sets import in_range, take_set
@@ -114,11 +114,18 @@ def _over_list(fact: Fact, over: tuple[IndexSet, ...], said: list[Fact]) -> list
 
 
 def _note_definition(parser: ExpressionParser, cursor: Cursor) -> None:
-    """h(x) = ... makes h a function."""
+    """h(x) = ... makes h a function, and x^{k+1} = ... makes the powers of x its iterates."""
     if not cursor or not starts_symbol(cursor[0]) or parser.starts_function(cursor):
         return
     rest = Cursor(cursor)
-    name = take_symbol(rest.popleft(), rest).name
+    symbol = take_symbol(rest.popleft(), rest)
+    name, power = (
+        symbol.name,
+        "".join(x.text for x in symbol.power[1].items) if symbol.power else "",
+    )
+    if (power[1:], rest.text()) in (("+1", "="), ("", r"\in")) and power[:1] in ("k", "t"):
+        parser.context.iterates.add(name)
+
     group = parser.bracket_ahead(rest, "(")
     is_head = group and all(starts_symbol(x) or x.text in (",", ";", r"\|") for x in group.items)
     if is_head and lexicon.SIGNS.get(rest.text(1)) in ("==", ":=") and not name.endswith("_prime"):
@@ -279,7 +286,10 @@ def _chain(
         for left, over_left in lefts:
             for right, over_right in rights:
                 text, over = lexicon.SIGNS[sign.text], over_left + over_right
-                if "dots" not in (left.kind, right.kind) and not {left, right} <= covered:
+                is_endless = [_is_infinite(side) for side in (left, right)]
+                if any(is_endless) and text[0] in "<>":
+                    facts.append(declaration(right if is_endless[0] else left))
+                elif "dots" not in (left.kind, right.kind) and not {left, right} <= covered:
                     facts.append(
                         Fact(
                             "relation",
@@ -292,6 +302,10 @@ def _chain(
                     )
     described_ones = next((side for side in sides if side[0][0].is_symbol), subjects)
     return facts, described_ones
+
+
+def _is_infinite(side: Syntax) -> bool:
+    return (side.parts[0] if side.kind == "neg" else side).kind == "infinity"
 
 
 def _list_goes_on(cursor: Cursor, sign: Lexeme) -> bool:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from ..reading.lexemes import Place
+from ..reading.lexemes import Lexeme, Place
 
 
 @dataclass
@@ -17,7 +17,9 @@ class ReadingContext:
     functions: set[str] = field(default_factory=set)
     subjects: set[str] = field(default_factory=set)  # names that a premise is about
     special: dict[str, str] = field(default_factory=dict)  # Psi: "digamma"
+    iterates: set[str] = field(default_factory=set)  # names whose superscripts are indices
     has_random: bool = False
+    asides: list[Lexeme] = field(default_factory=list)  # premises under an E or a Pr
     spellings: dict[str, str] = field(default_factory=dict)
     applied: dict[str, list[bool]] = field(default_factory=dict)  # to a lone symbol?
     unapplied: dict[str, set[bool]] = field(default_factory=dict)  # in bold?

@@ -103,6 +103,21 @@ def _may_vanish(constant: Syntax, facts: list[Fact]) -> bool:
     return any(each in ((">=", (constant, zero)), ("<=", (zero, constant))) for each in stated)
 
 
+def with_copies(facts: list[Fact]) -> list[Fact]:
+    """Give each "copy of X" the distribution of X."""
+    laws = {f.subject: f for f in facts if f.kind == "distribution" and f.text in DISTRIBUTIONS}
+    done = []
+    for fact in facts:
+        if (fact.kind, fact.text) != ("distribution", "copy"):
+            done.append(fact)
+        elif law := laws.get(fact.parts[1]):
+            done.append(replace(fact, text=law.text, parts=(fact.subject, *law.parts[1:])))
+            done.append(replace(law, text="independent", parts=law.parts[:1]))
+        else:
+            raise fact.parts[1].place.error(r"give its distribution, as in X \sim N(0, 1).")
+    return done
+
+
 def random_variables(
     facts: list[Fact], shaper: Shaper
 ) -> tuple[dict[str, RandomVariable], list[Assertion], list[Assertion]]:

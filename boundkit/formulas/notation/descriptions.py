@@ -20,7 +20,8 @@ _IDLE = words(
     have having continuous continuously twice global mutually independent independently iid
     identically distributed random variable variables valued entries entrywise componentwise
     elementwise copies copy signs columns sequence sequences point points riemann euler and
-    cumulative constant constants parameter parameters interval uniformly"""
+    cumulative constant constants parameter parameters interval lies lie belongs belong takes take
+    values drawn follows follow usual"""
 )
 _SYNONYMS = {
     "non negative": "nonnegative",
@@ -45,6 +46,7 @@ _SYNONYMS = {
     "probability distribution": "simplex",
     "probability simplex": "simplex",
     "unit norm": "unit",
+    "unit length": "unit",
     "minimizer": "minimiser",
     "minimizes": "minimiser",
     "minimises": "minimiser",
@@ -116,7 +118,19 @@ def take_description(parser: ExpressionParser, cursor: Cursor, found: Descriptio
             if not starts_description(cursor, parser, 1 + (cursor.text(1) == "and")):
                 break
             cursor.popleft()
-        elif word == "in" and following and not is_prose(following):
+        elif word == "on" and last in ("uniform", "uniformly"):
+            del found.words[last]
+            cursor[0] = replace(lexeme, text="uniform")
+            found.predicates.append(take_distribution(parser, cursor, lexeme))
+        elif word in ("copy", "copies") and cursor.text(1) == "of":
+            cursor.popleft()
+            original = parser.expression(cursor, cursor.popleft())
+            found.predicates.append(
+                lambda x, of=original: [Fact("distribution", "copy", (x, of), x.place)]
+            )
+        elif word == "'" and cursor.text(1) == "s":
+            del cursor[1], cursor[0]
+        elif word in ("in", "to") and following and not is_prose(following):
             found.predicates.append(take_set(parser, cursor, cursor.popleft()))
         elif lexeme.text == r"\sim" or (word == "from" and following):
             cursor.popleft()
@@ -165,6 +179,8 @@ def take_description(parser: ExpressionParser, cursor: Cursor, found: Descriptio
             raise unexpected(lexeme)
         else:
             break
+    if pending:
+        found.parameters["matrix"] = pending
 
 
 def _is_formula(lexeme: Lexeme | None) -> bool:
@@ -178,9 +194,10 @@ def _has_parameters(cursor: Cursor) -> bool:
 
 def _parameter_follows(cursor: Cursor) -> bool:
     for position, lexeme in enumerate(cursor):
+        if position and lexeme.text in (r"\times", "x") and position + 1 < len(cursor):
+            return True
         if is_prose(lexeme):
-            is_size = any(cursor.text(i) in (r"\times", "x") for i in range(1, position))
-            return is_size or lexeme.text.lower() in _WITH_A_PARAMETER
+            return lexeme.text.lower() in _WITH_A_PARAMETER
         if lexeme.text in (",", *lexicon.SIGNS, r"\in"):
             break
     return False
@@ -252,6 +269,8 @@ def _of_function(subject: Syntax, left: dict[str, Lexeme], values: dict[str, Syn
         raise subject.place.error("only a function with a name of its own can be described.")
     name = subject.made("name", text=subject.text.removesuffix("_prime"))
     facts = [Fact("function", "", (name,), subject.place)]
+    for value in (value for word, value in values.items() if word not in _WITH_A_PARAMETER):
+        raise value.place.error("this is not understood here.")
     for word in ("function", "differentiable", "real"):
         left.pop(word, None)
     for word in ("strongly", "convex", "concave", "smooth", "lipschitz"):
@@ -343,6 +362,6 @@ def _of_value(x: Syntax, left: dict[str, Lexeme], values: dict[str, Syntax]) -> 
 def _monotone(x: Syntax, sign: str) -> Fact:
     if x.kind == "name":
         x = x.made("member", x.made("name", text="i"), text=x.text)
-    if x.kind != "member" or len(x.parts) > 1:
+    if x.kind != "member" or len(x.parts) != 1:
         raise x.place.error("only a sequence can be said to increase or decrease.")
     return relation(replace(x, parts=(x.parts[0].plus(1),)), sign, x)

@@ -183,8 +183,12 @@ def with_marks_read(facts: list[Fact], context: ReadingContext) -> list[Fact]:
                     factors[position] = stem.made("transpose", stem)
             return replace(part, parts=tuple(factors))
         if (stem := unmarked(part, "prime", "star")) and ranks.get(key_of(stem)) == 2:
-            context.warn(f"${context.spellings.get(part.text)}$ was read as a transpose.")
+            context.warn("A prime or a star on a matrix was read as a transpose.")
             return stem.made("transpose", stem)
+        is_above = "^" in context.spellings.get(part.text, "")
+        if (stem := unmarked(part, "plus")) and ranks.get(key_of(stem)) == 2 and is_above:
+            context.warn("A matrix with a + above it was read as its pseudoinverse.")
+            return stem.made("function", stem, text="pseudoinverse")
         if (
             (stem := unmarked(part, "plus", "minus"))
             and not ranks.get(key_of(stem))

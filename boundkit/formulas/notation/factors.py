@@ -1,6 +1,7 @@
 """Parse one factor: a number, a symbol, a bracket, a function or an operator with its operand."""
 
 import difflib
+import re
 from abc import abstractmethod
 from dataclasses import replace
 
@@ -59,6 +60,8 @@ class Factors(Applications):
     def primary(self, cursor: Cursor) -> Syntax:
         if not self.starts_factor(cursor):
             raise unexpected(cursor[0])
+        if cursor.text() in ("inf", "oo") and len(cursor) == 1:
+            return Syntax("infinity", "", (), cursor.popleft().place)
         if self.starts_function(cursor):
             return self.application(cursor.popleft(), cursor)
         first = cursor.popleft()
@@ -69,6 +72,10 @@ class Factors(Applications):
         if first.text in _COMMANDS or first.text in ("infty", "infinity"):
             return self._command(first, cursor)
         symbol = take_symbol(first, cursor)
+        if symbol.name in self.context.iterates and symbol.power and not symbol.subscript:
+            script = symbol.power[1].items
+            if re.fullmatch(r"[01kt]|[kt][-+]\d", "".join(lexeme.text for lexeme in script)):
+                symbol.subscript, symbol.power = script, None
         value = self._symbol(symbol, cursor)
         return self.raised(value, *symbol.power) if symbol.power else value
 

@@ -38,6 +38,9 @@ def with_implied_quantifiers(facts: list[Fact]) -> list[Fact]:
 
     ranged = {member.text for fact in premises for member in _general_members(fact)}
 
+    summed = {m.text for fact in facts for m, bound in fact.members() if bound & set(m.names())}
+    claimed = {x for fact in facts if fact.is_claim for p in fact.parts for x in index_letters(p)}
+
     def quantified(fact: Fact) -> Fact:
         is_plain_definition = fact.is_equation and fact.subject.kind == "name"
         if fact.is_claim or is_plain_definition or fact.kind == "function":
@@ -48,6 +51,14 @@ def with_implied_quantifiers(facts: list[Fact]) -> list[Fact]:
         is_general = _is_recursive(fact) or all(spoken_of[name] == 1 for name in families)
         is_general = is_general and (_is_recursive(fact) or not ranged & set(families))
         is_general = is_general or (fact.is_equation and _is_formula_in_index(fact))
+        is_patterned = _is_recursive(fact) or _is_formula_in_index(fact)
+        if not is_patterned and not summed & set(families) and fact.kind != "distribution":
+            # With nothing to run over, "λ_n = λ_min(A)" names one thing, and says nothing of λ_1.
+            letters = (
+                [x for x in letters if not (x in claimed and (fact.is_equation or x in _COUNTS))]
+                if families
+                else letters
+            )
         free = [
             x
             for x in dict.fromkeys(letters)

@@ -113,7 +113,8 @@ PROSE = words(
     gaussian rademacher bernoulli binomial poisson exponential uniform uniformly copies copy signs
     mean variance rate euclidean operator spectral frobenius nuclear cdf density pdf cumulative
     tail riemann lambert logarithm binary entropy logistic valued point points interval euler
-    between least most from fixed"""
+    from fixed lies lie belongs belong takes take values drawn follows follow length
+    usual base"""
 )
 # Words that are two symbols as often as not, as in ax + by or e^{at}.
 SHORT_PROSE = frozenset(word for word in PROSE if len(word) == 2)

@@ -55,6 +55,7 @@ _IN_OTHER_TERMS: dict[str, Callable[[Node], Node]] = {
     "logit": lambda x: _log(_over(x, _minus(ONE, x))),
     "relu": lambda x: apply("max", x, ZERO),
     "binary_entropy": _entropy,
+    "gamma_slope": lambda x: product([apply("gamma", x), apply("digamma", x)]),
     "normal_tail": lambda x: apply("normal_cdf", apply("neg", x)),
     "normal_density": lambda x: _over(
         apply("exp", apply("neg", _over(_square(x), TWO))),
@@ -150,14 +151,14 @@ def _of_matrix(
     return None
 
 
-_VECTOR_NORMS = {
+_VECTOR_NORMS: dict[str, str] = {
     "": "norm",
     "2": "norm",
     "1": "norm_1",
     "0": "norm_0",
     "F": "norm",
 } | dict.fromkeys(("infty", "inf", "max"), "norm_inf")
-_MATRIX_NORMS = (
+_MATRIX_NORMS: dict[str, str] = (
     dict.fromkeys(("", "2", "op", "2to2", "operator", "spec", "sp"), "operator_norm")
     | dict.fromkeys(("F", "fro", "Fro", "HS", "frobenius"), "frobenius_norm")
     | dict.fromkeys(("star", "nuc", "tr", "nuclear"), "nuclear_norm")

@@ -101,6 +101,13 @@ _SPECIAL = {
     "gamma": _function(r"\Gamma(#1)", "gamma", lambda mp, x: mp.gamma(x)),
     "log_gamma": _function(r"\log\Gamma(#1)", "gammaln", lambda mp, x: mp.loggamma(x), "positive"),
     "digamma": _function(r"\psi(#1)", "digamma", lambda mp, x: mp.digamma(x)),
+    "trigamma": Atom(
+        "->",
+        lambda x: _special("polygamma")(1, x),
+        r"\psi'(#1)",
+        ("positive",),
+        lambda mp, x: mp.psi(1, x),
+    ),
     "zeta": _function(r"\zeta(#1)", "zeta", lambda mp, x: mp.zeta(x)),
     "erf": _function(r"\operatorname{erf}(#1)", "erf", lambda mp, x: mp.erf(x)),
     "erfc": _function(r"\operatorname{erfc}(#1)", "erfc", lambda mp, x: mp.erfc(x)),

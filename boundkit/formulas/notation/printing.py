@@ -8,7 +8,7 @@ from ..tree import Apply, Constant, Node, Number, Symbol, is_a
 from .distributions import DISTRIBUTIONS
 from .operations import ATOMS, BINDERS
 from .parsed import Assertion, FunctionClass, IndexRange, ParsedLemma, RandomVariable, Variable
-from .trees import shape_of
+from .trees import free_symbols, shape_of
 
 _PRODUCTS = ("mul", "scale", "matrix_scale", "matmul", "matvec", "outer", "hadamard")
 _POWERS = ("pow", "matrix_power", "inverse", "transpose", "pseudoinverse", "factorial")
@@ -231,12 +231,15 @@ class _Printer:
                 )
                 head = f"{{{head}}}" if self.is_latex and "_" in head else head
                 return f"{head}_{below}" if len(below) == 1 else f"{head}_{{{below}}}"
-            case Apply("eigenvalue", (matrix, position)) if end := self._end(matrix, position):
-                return (rf"\lambda_{{\{end}}}" if self.is_latex else f"lambda_{end}") + self.fenced(
-                    self.node(matrix)
-                )
-            case Apply(
-                "less" | "less_equal" as sign, (Symbol() | Number() as small, Apply() as large)
+            case Apply("eigenvalue" | "singular_value" as kind, (matrix, position)) if (
+                end := self._end(matrix, position)
+            ):
+                letter = "lambda" if kind == "eigenvalue" else "sigma"
+                return (
+                    rf"\{letter}_{{\{end}}}" if self.is_latex else f"{letter}_{end}"
+                ) + self.fenced(self.node(matrix))
+            case Apply("less" | "less_equal" as sign, (small, large)) if self._is_subject(
+                large, small
             ):
                 return self.item(Assertion(large, ">" if sign == "less" else ">=", small))
             case Apply("and" | "or" as word, events):
@@ -247,8 +250,14 @@ class _Printer:
                 return self._product(operation, factors)
         return self._from_template(node)
 
+    def _is_subject(self, side: Node, other: Node) -> bool:
+        """Whether a comparison reads better from this side, as X > t does."""
+        random = set(self._lemma.random if self._lemma else ())
+        return bool(random & set(free_symbols(side))) or isinstance(other, Number)
+
     def _end(self, matrix: Node, position: Node) -> str:
-        is_last = self._lemma is not None and shape_of(matrix, self._lemma)[:1] == (position,)
+        shape = shape_of(matrix, self._lemma) if self._lemma else ()
+        is_last = shape == (position, position) or position == Apply("min", shape)
         return "max" if position == Number("1") else "min" if is_last else ""
 
     def _product(self, operation: str, factors: tuple[Node, ...]) -> str:

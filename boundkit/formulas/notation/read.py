@@ -59,6 +59,9 @@ def read_lemma(
                 ExpressionParser(context), each
             )
         facts += [replace(fact, premise=position - 1 if position else None) for fact in found]
+    for aside in list(context.asides):
+        with _blaming(texts, None):
+            facts += premise_facts(ExpressionParser(context), list(aside.items))
     for name, fonts in context.unapplied.items():
         if len(fonts) > 1:
             context.doubts.append(
@@ -138,7 +141,9 @@ def _texts(statement: object, given: object) -> list[str]:
 def _surveyed(texts: list[list[Lexeme]], *, has_statement: bool) -> ReadingContext:
     """Parse everything once, only to learn which names are functions and which are declared."""
     survey = ReadingContext(texts[0][0].place)
-    for position, lexemes in reversed(list(enumerate(texts))):
+    pending = list(enumerate(texts))
+    while pending:
+        (position, lexemes), known = pending.pop(), len(survey.iterates)
         parse = statement_facts if has_statement and not position else premise_facts
         with suppress(FormulaError, RecursionError):
             for fact in parse(ExpressionParser(survey), lexemes):
@@ -146,6 +151,8 @@ def _surveyed(texts: list[list[Lexeme]], *, has_statement: bool) -> ReadingConte
                     survey.functions.add(fact.subject.text)
                 survey.has_random |= fact.kind == "distribution"
                 survey.subjects.update(() if fact.is_claim else _subjects(fact))
+        if len(survey.iterates) > known:  # what was parsed took them for powers
+            pending = list(enumerate(texts))
     functions = set(survey.functions)
     for name, uses in survey.applied.items():
         is_only_applied = name not in survey.unapplied and name not in survey.subjects
@@ -156,7 +163,12 @@ def _surveyed(texts: list[list[Lexeme]], *, has_statement: bool) -> ReadingConte
         ):
             functions.add(name)
     return ReadingContext(
-        survey.place, functions, survey.subjects, survey.special, survey.has_random
+        survey.place,
+        functions,
+        survey.subjects,
+        survey.special,
+        survey.iterates,
+        survey.has_random or bool(survey.asides),
     )
 
 

@@ -162,7 +162,7 @@ class Statistics:
             raise NoClosedFormError
         low, high, count = span
         is_symmetric = law in (StandardNormal(), StandardLaplace())
-        outer, inner = (body.operation, body.arguments) if isinstance(body, Apply) else ("", ())
+        outer, inner = (body.operation, [*body.arguments]) if isinstance(body, Apply) else ("", [])
         is_size = outer == "abs" or (outer == "pow" and inner[1] == TWO)
         shift, scale = line(inner[0] if is_size else body, _COPY.name) or (ONE, ZERO)
         key = apply(operation, Symbol(name), low, high, integer(is_size))
