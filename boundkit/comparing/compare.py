@@ -201,8 +201,7 @@ def _with_logs(result: Comparison, question: Question, clock: Clock) -> Comparis
 def _with_repair(
     result: Comparison, question: Question, refutation: Refuted | None, clock: Clock
 ) -> Comparison:
-    # The verdict stands without a repair, and one such as n ≳ log(n)^(10^7) cannot be written.
-    with suppress(OutOfTimeError, FormulaError):
+    with suppress(OutOfTimeError, FormulaError):  # the verdict stands without it
         return replace(result, repair=repair(question, refutation and refutation.curve, clock))
     return result
 

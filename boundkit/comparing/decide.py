@@ -9,6 +9,7 @@ from typing import Any
 import sympy
 
 from ..errors import HypothesisError
+from .algebra import by_sign
 from .clock import Clock
 from .domain import Assumption, Domain, Question, ask
 from .proving.search import Closed
@@ -42,6 +43,8 @@ class Undecided:
 
 def decide(question: Question, point: FeasiblePoint, clock: Clock) -> Proved | Refuted | Undecided:
     refuter = Refuter(question, point, clock)
+    if _may_cancel(question) and (curve := refuter.along_one_symbol()) is not None:
+        return Refuted(curve)
     parts, undefined, reasons = [], [], []
     for sign_case in sign_cases(question, clock):
         if isinstance(sign_case, Undefined):
@@ -73,6 +76,12 @@ def decide(question: Question, point: FeasiblePoint, clock: Clock) -> Proved | R
             where = " and ".join(sign.text for sign in each.signs)
             return Undecided(f"where {where}, only the {each.only} side has no real value")
     return Proved(tuple(parts), tuple(undefined))
+
+
+def _may_cancel(question: Question) -> bool:
+    """The sign of x - log(1 + x) costs the prover far more than a series costs the refuter."""
+    sums = question.left.atoms(sympy.Add) | question.right.atoms(sympy.Add)
+    return any(total.has(sympy.log) and by_sign(total)[1] != 0 for total in sums)
 
 
 def provable(question: Question, clock: Clock) -> bool:

@@ -1,5 +1,6 @@
 """The doubts about how a question was read, and the question as it reads the other way."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
@@ -69,6 +70,10 @@ def _clashes(trees: Sequence[Node]) -> Iterator[str]:
     functions |= {"Gamma"} if any(is_a(node, "gamma") for node in nodes) else set()
     for name in sorted(functions & names):
         yield f"{name} was read both as a function and as a variable."
+    for name in sorted(name for name in names if name[0].isupper() and name[0] != "C"):
+        uses = [node for node in nodes if node == Symbol(name)]
+        if _are_calls([getattr(use, "before", "") for use in uses]):
+            yield f"{name}(...) was read as a product, though it looks like a function's values."
     sizes = {part for node in nodes if is_a(node, "abs") for part in operands(node, "abs")}
     first: dict[str, WrittenSymbol] = {}
     for symbol in written:
@@ -76,6 +81,12 @@ def _clashes(trees: Sequence[Node]) -> Iterator[str]:
             other = first.setdefault(symbol.name, symbol)
             if other.look != symbol.look:
                 yield f"{other.latex} and {symbol.latex} were both read as {symbol.name}."
+
+
+def _are_calls(brackets: Sequence[str]) -> bool:
+    """T(n + 1) and T(n - 1): a name never stands alone, and its brackets differ in numbers only."""
+    letters = {re.sub(r"[-+0-9]", "", bracket) for bracket in brackets}
+    return all(brackets) and len(set(brackets)) > 1 and len(letters) == 1
 
 
 def reread(formula: Rate, kind: Ambiguity, warnings: Sequence[str]) -> Rate | None:

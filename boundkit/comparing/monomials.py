@@ -11,6 +11,8 @@ from .algebra import text
 from .domain import Assumption
 from .refuting.leading import Along
 
+_LARGEST_CLEARED = 1000  # roots stay if clearing them takes a higher power
+
 
 def monomials(expr: Any, along: Along, *, keep: Any) -> Iterator[Any]:
     """The expression with each sum, minimum and maximum replaced by one of its arguments.
@@ -65,6 +67,8 @@ def balance(small: Any, big: Any) -> Assumption:
     """small ≲ big, with common factors cancelled and roots cleared: sqrt(d/n) ≲ 1 as n ≳ d."""
     powers = powers_of(big / small)
     unit = sympy.gcd(list(powers.values())) if powers else 1
+    if any(abs(power / unit) > _LARGEST_CLEARED for power in powers.values()):
+        unit = 1
     above = product_of({base: power / abs(unit) for base, power in powers.items() if power > 0})
     below = product_of({base: -power / abs(unit) for base, power in powers.items() if power < 0})
     plainer_below = not below.is_number and (

@@ -12,6 +12,7 @@ class WrittenSymbol(Symbol):
 
     latex: str = ""  # empty if the author's form needs more than amsmath and amssymb
     function: str = ""  # f, if the symbol was written f(x)
+    before: str = ""  # the bracket right after it, which was read as a factor
     look: str | None = None  # the fonts and inner brackets of LaTeX, which the name leaves out
 
     def __eq__(self, other: object) -> bool:

@@ -84,6 +84,7 @@ def test_related_quantities_are_not_refuted_as_free_symbols(left, right, assume)
         (r"\mathcal{T}(n/2)", r"n\mathcal{T}", "inconclusive"),
         ("$T(n+1)$", "$T(n)$", "inconclusive"),
         (r"\|x-(y+z)\|", r"\|x-y+z\|", "inconclusive"),
+        ("$T(n+2)$", "$T(n+1)$", "inconclusive"),
         (r"\mathcal{N}", "$N$", "inconclusive"),
     ],
 )
@@ -125,6 +126,11 @@ def test_a_warning_comes_before_the_verdict(cli, arguments):
         (r"\log\binom{d}{s}", r"s\log(ed/s)", "1 <= s <= d", "proved"),
         (r"s\log(ed/s)", r"\log\binom{d}{s}", "1 <= s <= d", "refuted"),  # at s = d
         ("log(n!)", "n*log(n)", (), "proved"),
+        ("k!", "n!", "1 <= k <= n", "proved"),
+        ("(n!)^(1/n)", "n", "n >= 1", "proved"),
+        (r"\log(2^s\binom{d}{s})", r"s\log(ed/s)", "1 <= s <= d", "proved"),
+        ("100^log10(n)", "n^2", (), "proved"),
+        ("x - log(1 + x)", "x^3", "x <= 1", "refuted"),
         ("log(n!)", "n", "n >= 2", "refuted"),
         ("8^(log2(n)+1)", "n^3", (), "proved"),
         ("2^ceil(log2(n))", "n", "n >= 1", "proved"),

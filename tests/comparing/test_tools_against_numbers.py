@@ -17,7 +17,7 @@ LEAVES = ("p", "g", "n", "1", "(1 - p)", "(1 - g)", "(n - 1)", "(n - p)", "(1 - 
 SHAPES = ("({} + {})", "({} + {})", "({}*{})", "({}/{})", "sqrt({})", "min({}, {})", "log(1 + {})")
 # True constants are small here, and a false answer is off by a power of 1e-60, or its logarithm.
 LARGEST_RATIO = 50
-DIGITS = 600
+DIGITS = 400
 
 
 def formula(rng, depth):

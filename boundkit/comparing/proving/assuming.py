@@ -11,7 +11,8 @@ from ..algebra import antilogarithm, by_sign
 from ..domain import Assumption
 from .certificate import Inequality
 from .forms import at_most, below, either, order_of
-from .translate import Difference, Translator, UnknownSignError, UnsupportedError
+from .translate import Difference, Translator
+from .untranslatable import UnknownSignError, UnsupportedError
 
 
 def assume(assumptions: Sequence[Assumption], translate: Translator) -> None:

@@ -26,7 +26,8 @@ from .forms import (
 )
 from .relations import Logarithm, Sum
 from .search import Closed
-from .translate import Translator, UnknownSignError, UnsupportedError
+from .translate import Translator
+from .untranslatable import UnknownSignError, UnsupportedError
 
 # Each rule below is true for every value of this. A larger one only makes the rule stronger.
 ANY_POWER = 10**6

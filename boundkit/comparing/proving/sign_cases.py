@@ -18,7 +18,8 @@ from .forms import ONE, Form, Signed, at_most, below, either, order_of
 from .knowledge import Knowledge
 from .log_rules import ExactRules, add_logarithms_of_products, describe_near_one, growth_facts
 from .search import Closed, Open, search
-from .translate import Translator, UndefinedError, UnknownSignError, UnsupportedError
+from .translate import Translator
+from .untranslatable import UndefinedError, UnknownSignError, UnsupportedError
 
 LOGS = sympy.Dummy("logs", positive=True)  # the largest log factor, or 1
 LOG_POWER = 1000  # of it, which "up to logs" allows

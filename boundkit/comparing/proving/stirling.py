@@ -7,12 +7,15 @@ With 0 < k ≤ n, it lies between 1 and 2^n.
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import permutations
 from typing import Any, Protocol
 
 import sympy
 
 from .forms import ONE, Form, Signed, at_most
 from .knowledge import Knowledge
+from .untranslatable import UnknownSignError, UnsupportedError
 
 _REASON = "Stirling's bounds"
 _LARGEST_SHIFT = 50  # each step down from Γ(x + 1) is one more factor
@@ -23,6 +26,7 @@ class Translating(Protocol):
     """What these rules need of the translator that calls them."""
 
     knowledge: Knowledge
+    gammas: list[tuple[Any, Form]]  # the argument and the atom of each Γ met so far
 
     def __call__(self, expr: Any) -> Signed: ...
 
@@ -47,6 +51,12 @@ def size_of(expr: Any, translate: Translating) -> Form | None:
     atom, knowledge = Form.of(sympy.gamma(x + shift)), translate.knowledge
     stirling = sympy.exp(x * sympy.log(x) - x) * (1 + x) ** (shift - sympy.S.Half)
     _state_same_order(atom, translate(stirling).size, translate)
+    for other, other_atom in translate.gammas:
+        for (low, small), (high, big) in permutations([(other, other_atom), (x + shift, atom)]):
+            with suppress(UnknownSignError, UnsupportedError):
+                if _is_at_least(high - 1, low - 1, translate):
+                    knowledge.state_order("x! rises, up to a constant", at_most(small, big))
+    translate.gammas.append((x + shift, atom))
     knowledge.state("Γ is above 7/8", at_most(knowledge.constant(sympy.Rational(7, 8)), atom))
     return atom
 
@@ -123,7 +133,8 @@ def _binomial(expr: Any, translate: Translating) -> Form | None:
         return None
     atom, knowledge = Form.of(expr), translate.knowledge
     knowledge.state("a binomial is at least 1", at_most(ONE, atom))
-    if not (n - k).as_independent(*expr.free_symbols, as_Add=True)[1].is_Add:
+    is_spelt_out = translate.mentions(sympy.factorial(n - k))
+    if is_spelt_out or not (n - k).as_independent(*expr.free_symbols, as_Add=True)[1].is_Add:
         quotient = sympy.gamma(n + 1) / sympy.gamma(k + 1) / sympy.gamma(n - k + 1)
         _state_same_order(atom, translate(quotient).size, translate)
         return atom

@@ -12,21 +12,7 @@ from . import stirling
 from .forms import ONE, E, Form, Signed, at_most, below, monomial
 from .knowledge import Knowledge
 from .relations import Logarithm
-
-
-class UnknownSignError(Exception):
-    """The translation depends on which of two quantities is larger."""
-
-    def __init__(self, first: Any, second: Any) -> None:
-        self.first, self.second = first, second
-
-
-class UndefinedError(Exception):
-    """The expression has no real value in this case."""
-
-
-class UnsupportedError(Exception):
-    """Nothing is known about the expression, not even its sign."""
+from .untranslatable import UndefinedError, UnknownSignError, UnsupportedError
 
 
 class Difference(NamedTuple):
@@ -40,6 +26,7 @@ class Translator:
         self._expressions = expressions  # of the question
         self.differences: list[Difference] = []
         self.excesses: dict[Form, Form] = {}  # u - 1, for some u that are at least 1
+        self.gammas: list[tuple[Any, Form]] = []
         self._logs: dict[Form, Form] = {}
         self._sums: set[Any] = set()
         self._done: dict[Any, Signed] = {}

@@ -84,17 +84,21 @@ class Refuter:
     def from_prover(self, sign_case: SignCase) -> dict[Any, Any] | None:
         """A curve through the case that the prover could not close."""
         goal = diverges(self._question, by_sign=False)
-        if any(map(has_exponential, self._question.expressions)):
-            # Exponentials make the prover's points costly, and one moving symbol often suffices.
-            count = 2 * len(self._question.symbols)
-            for family in itertools.islice(self._simple_families(), 1, count + 1):
-                if (curve := self._fit(family, goal, steps=1)) is not None:
-                    return curve
+        # Exponentials make the prover's points costly, and one moving symbol often suffices.
+        is_costly = any(map(has_exponential, self._question.expressions))
+        if is_costly and (curve := self.along_one_symbol()) is not None:
+            return curve
         for point in _open_points(sign_case):
             for family in families(sign_case, point):
                 if (curve := self._fit(family, goal, steps=30)) is not None:
                     return curve
         return None
+
+    def along_one_symbol(self) -> dict[Any, Any] | None:
+        """A curve on which a single symbol tends to zero or to infinity."""
+        goal = diverges(self._question, by_sign=False)
+        simple = itertools.islice(self._simple_families(), 1, 2 * len(self._question.symbols) + 1)
+        return next(filter(None, (self._fit(family, goal, steps=1) for family in simple)), None)
 
     def by_guessing(self) -> dict[Any, Any] | None:
         """A fixed point, or a simple curve on which few symbols move."""

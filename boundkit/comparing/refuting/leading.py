@@ -16,6 +16,8 @@ from ..algebra import GAMMAS, with_prime_logarithms
 
 T = sympy.Dummy("t", positive=True)
 _LARGEST_POWER = 10**4  # beyond it, exact coefficients take too long
+_DIGITS = 600  # enough for terms of relative size T^-9 at this T
+_FAR_OUT = sympy.Float(10**60, _DIGITS)
 _LARGEST_SERIES = 60  # operations in an expression that is expanded in a series
 
 
@@ -236,7 +238,7 @@ def _by_series(expr: Any) -> Leading | None:
     try:
         coefficient, power = expr.xreplace({T: 1 / small}).leadterm(small)
         term = sympy.expand_log((coefficient * small**power).xreplace({small: 1 / T}))
-        ratio = (expr / term).evalf(10, subs={T: sympy.Integer(10) ** 60}, maxn=2000, strict=True)
+        ratio = (expr / term).xreplace({T: _FAR_OUT}).evalf(_DIGITS)
     except (ArithmeticError, NotImplementedError, ValueError, TypeError, sympy.PoleError):
         return None
     if not (ratio.is_Float and abs(ratio - 1) < 1e-3):

@@ -32,7 +32,7 @@ def written_symbol(name: str, lexemes: Sequence[Lexeme], function: str = "") -> 
     if not (lexemes[0].place.source.is_latex or lexemes[0].text == r"\lVert"):
         return WrittenSymbol(name, function=function)
     latex = as_latex(lexemes)
-    return WrittenSymbol(name, latex if only_typesets(latex) else "", function, _look(lexemes))
+    return WrittenSymbol(name, latex if only_typesets(latex) else "", function, look=_look(lexemes))
 
 
 def as_latex(lexemes: Iterable[Lexeme]) -> str:

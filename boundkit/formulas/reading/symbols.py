@@ -11,7 +11,7 @@ from .vocabulary import ACCENT_COMMANDS, FRACTIONS, LATTICE, SLASHES, STARS, TIM
 
 _MARKS = dict.fromkeys(STARS, "star") | {"'": "prime", r"\prime": "prime", r"\dagger": "dagger"}
 _SPELT = {sign: word for word, sign in SIGNS.items()} | _MARKS | {"^": "pow"}
-_SILENT = frozenset({",", ";", ":", ".", "_", "|", r"\|", r"\mid", r"\cdot", r"\_"})
+_SILENT = frozenset({",", ";", ":", "=", ".", "_", "|", r"\|", r"\mid", r"\cdot", r"\_"})
 _SIGN_LABELS = ("+", "-")
 _LABELS = (r"\perp", r"\circ", r"\sharp", r"\flat", r"\natural")
 _EUCLIDEAN = (["2"], ["ell", "2"])

@@ -10,7 +10,7 @@ from ...errors import FormulaError
 from ..names import LETTERS
 from ..tree import Symbol
 from . import vocabulary as known
-from .as_written import written_symbol
+from .as_written import as_latex, written_symbol
 from .function_calls import applied_name, bracket_ahead, is_gamma_function, order_of
 from .lexemes import Cursor, Gap, Lexeme, Place
 from .symbols import Name, starts_name, take_name, take_script
@@ -181,6 +181,8 @@ class _Tokeniser:
         text = applied_name(name, cursor)
         operand = ahead[: count - len(cursor)]
         symbol = written_symbol(text, [*name.written, *operand], name.text if operand else "")
+        if (bracket := bracket_ahead(cursor)) and bracket.gap == Gap.NONE and not name.power:
+            symbol = replace(symbol, before=as_latex(bracket.items).replace(" ", ""))
         looks = (name.first.font if name.first.font in known.LETTER_FONTS else "", name.first.text)
         if name.first.place.source.is_latex and self._looks.setdefault(text, looks) != looks:
             first.place.doubt(f"two ways of writing {text} were read as the same symbol.")
