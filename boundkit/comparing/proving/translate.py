@@ -158,7 +158,8 @@ class Translator:
         if isinstance(expr, GAMMAS) and (size := stirling.size_of_logarithm(expr, self)):
             return Signed(1, size)
         if expr.is_Mul and expr.has(*GAMMAS):
-            powers = [factor.as_base_exp() for factor in expr.args]
+            factors: Any = expr.args
+            powers = [factor.as_base_exp() for factor in factors]
             if all(self(base).sign > 0 for base, _ in powers):
                 with suppress(UnsupportedError):
                     return self._sum_of_logarithms(powers)
