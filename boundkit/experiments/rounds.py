@@ -6,7 +6,7 @@ from ..errors import BoundkitError
 from ..verdicts.data.sample import Sample
 from ..verdicts.judge import judge
 from ..verdicts.result import CheckResult
-from ..verdicts.stronger.readings import readings_of
+from ..verdicts.stronger.scoring import Scorer
 from .aiming.region import Region
 from .effort import Effort
 from .measure import Bench
@@ -51,7 +51,7 @@ def declared_sweep(bench: Bench, declared: Design, effort: Effort) -> Round:
 
 def _widened_round(bench: Bench, narrow: Round, effort: Effort) -> Round:
     bound = bench.experiment.statement.bound()
-    region = Region(bench.experiment, narrow.design, readings_of(narrow.sample, bound))
+    region = Region(bench.experiment, narrow.design, Scorer(narrow.sample, bound).readings)
     design = widened(bench.claim_id, region)
     try:
         return _round(bench, design, effort, narrow.number)

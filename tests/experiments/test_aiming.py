@@ -122,6 +122,15 @@ def test_a_bound_that_needs_a_far_larger_constant_is_warned_of():
     assert not claim.verify(bound="1/m").warnings
 
 
+def test_an_experiment_takes_the_trials_that_rare_events_need():
+    def verdict(chance):
+        claim = bk.Claim("tail", at_most="1/n", constant=1)
+        claim.experiment(n=[10**3, 10**4])(lambda n, trials, rng: rng.random(trials) < chance / n)
+        return claim.verify().verdict
+
+    assert (verdict(0.1), verdict(8)) == ("consistent", "violated")
+
+
 def test_workers_and_a_store_do_not_change_the_aimed_numbers(tmp_path):
     claim = claim_of("d/n + 1/sqrt(n)", FAR, at_most="d/n + 1/sqrt(n)")
     plain = claim.verify(budget="quick").parts[0].result

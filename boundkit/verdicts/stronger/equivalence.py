@@ -1,7 +1,7 @@
 """Whether a stronger form is the same claim as the bound, up to a constant."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import lru_cache
 
 import numpy as np
@@ -11,16 +11,17 @@ from ...formulas.condition import unrelated
 from ...formulas.rate import Condition, Rate, rate
 from ...formulas.tree import Symbol
 from ...statements.bound import Bound
-from ..data.arrays import Floats
+from ..data.arrays import Floats, Mask
 from .forms import default_ends
 
 # Steps, unlike seconds, give the same answer on every machine.
 PROOF_STEPS = 1500
 # The prover is slow to load and slower to fail, so it is spared the forms whose gap to the bound
 # keeps widening as random points go from the first scale (in the log) to the second.
-SCALES = (12, 120)
+SCALES = (12, 70)
 GROWTH, GROWTH_UP_TO_LOGS = 2.0, 1e6
-POINTS, WALKS = 3000, 24
+POINTS, WALKS = 2000, 20
+CLIMBS, CLIMBERS, STEPS_A_CLIMBER = 10, 10, 40
 
 
 def domain_of(
@@ -39,36 +40,62 @@ def domain_of(
 def implies(bound: Bound, form: Rate, domain: tuple[Condition, ...]) -> bool:
     """True only if the prover behind `compare` shows that the bound implies the form."""
     small, large = (form, bound.rate) if bound.direction == "lower" else (bound.rate, form)
-    symbols = tuple(dict.fromkeys(bound.rate.symbols + form.symbols))
-    widest = []
-    for scale in SCALES:
-        values = _random_points(symbols, domain, scale)
-        with np.errstate(all="ignore"):
-            gaps = np.asarray(small(**values)) / large(**values)
-        widest.append(np.max(gaps[np.isfinite(gaps)], initial=1))
+    given = (symbol for each in (bound.rate, form, *domain) for symbol in each.symbols)
+    names = tuple(dict.fromkeys(given))
     growth = GROWTH_UP_TO_LOGS if large.up_to_logs else GROWTH
-    return widest[1] < growth * widest[0] and _is_proved(small, large, domain)
+    for climbs in (0, CLIMBS):
+        near, far = (_widest_gap(small, large, names, domain, s, climbs) for s in SCALES)
+        if far > growth * near:
+            return False
+    return _is_proved(small, large, domain)
+
+
+def _widest_gap(
+    small: Rate,
+    large: Rate,
+    names: tuple[str, ...],
+    domain: tuple[Condition, ...],
+    scale: float,
+    climbs: int,
+) -> float:
+    """The highest small/large at random points, and then near the best of them."""
+    rng, logs = np.random.default_rng(0), _random_points(names, domain, scale)
+    for climbs_left in reversed(range(climbs + 1)):
+        values = dict(zip(names, np.exp(logs), strict=True))
+        with np.errstate(all="ignore"):
+            gaps = small(**values) / np.asarray(large(**values)) * np.ones(logs.shape[1])
+        gaps = np.where(np.isfinite(gaps), gaps, 0)
+        if not climbs_left or not len(gaps):
+            return float(np.max(gaps, initial=1))
+        best = logs[:, np.argsort(-gaps, kind="stable")[:CLIMBERS]]
+        moved = np.repeat(best, STEPS_A_CLIMBER, axis=1)
+        steps = rng.normal(0, scale / 6, moved.shape) * (rng.random(moved.shape) < 0.3)
+        moved = np.clip(moved + steps, -scale, scale)
+        logs = np.hstack([best, moved[:, _inside(names, moved, domain)]])
+    raise AssertionError
 
 
 @lru_cache(maxsize=16)
-def _random_points(
-    symbols: tuple[str, ...], domain: Sequence[Condition], scale: float
-) -> dict[str, Floats]:
-    """Points inside the domain, whose logarithms reach that scale. Each walks on while it can."""
+def _random_points(names: tuple[str, ...], domain: tuple[Condition, ...], scale: float) -> Floats:
+    """The logs of points inside the domain, up to that scale. Each walks on while it can."""
     rng = np.random.default_rng(0)
-    names = list(dict.fromkeys([*symbols, *(s for each in domain for s in each.symbols)]))
     logs, inside = np.zeros((len(names), POINTS)), np.zeros(POINTS, dtype=bool)
     for _ in range(WALKS):
         fresh = scale * np.clip(1.1 * rng.uniform(-1, 1, logs.shape) ** 5, -1, 1)
         tried = np.where(~inside | (rng.random(logs.shape) < 0.3), fresh, logs)
-        values, holds = dict(zip(names, np.exp(tried), strict=True)), np.ones(POINTS, dtype=bool)
-        for each in domain:
-            holds &= each.holds(**values)
+        holds = _inside(names, tried, domain)
         logs, inside = np.where(holds, tried, logs), inside | holds
         if inside.any():
             logs[:, ~inside] = logs[:, rng.choice(np.flatnonzero(inside), (~inside).sum())]
             inside[:] = True
-    return dict(zip(names, np.exp(logs[:, inside]), strict=True))
+    return logs[:, inside]
+
+
+def _inside(names: tuple[str, ...], logs: Floats, domain: tuple[Condition, ...]) -> Mask:
+    values, holds = dict(zip(names, np.exp(logs), strict=True)), np.ones(logs.shape[1], dtype=bool)
+    for condition in domain:
+        holds &= condition.holds(**values)
+    return holds
 
 
 @lru_cache(maxsize=4096)

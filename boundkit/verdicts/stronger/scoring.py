@@ -12,15 +12,16 @@ from ...formulas.rate import Condition, Rate
 from ...results import Verdict
 from ...statements.bound import Bound
 from ..assessment import Assessment, assess
-from ..data.arrays import Floats
+from ..data.arrays import Floats, group_mean
 from ..data.design import setting_text
 from ..data.sample import Sample
+from ..hidden_logs import verdict_of
 from .equivalence import domain_of, implies
 from .forms import StrongerForm, stronger_forms
 from .readings import Readings, readings_of
 from .score import Outcome, Score, TriedForm
 
-SAME_SHAPE = 1.5  # a form whose ratio to the bound varies less than this shares its verdict
+SAME_SHAPE = 1.5  # a form that parts from the bound by less than this shares its verdict
 TELLING_GAP = 3.0  # and below this, the settings cannot tell the two apart
 LOOSE = 3.0  # how far below its highest the ratio must lie for the bound to be called loose
 FREED = 1e30  # how far a symbol that was held is moved, to see whether it matters
@@ -37,7 +38,8 @@ class Scorer:
 
     @cached_property
     def readings(self) -> Readings:
-        return readings_of(self.sample, self.bound)
+        design = self._assessment.design  # without the rows that the verdict set aside
+        return readings_of(design.sample, self.bound, design.point)
 
     @cached_property
     def forms(self) -> list[StrongerForm]:
@@ -77,13 +79,27 @@ class Scorer:
 
     def _retested(self, rate: Rate) -> Verdict:
         gaps = self._gaps(rate, self.readings)
-        if not (gaps > 0).any() if self.bound.constant else _spread(gaps) < np.log(SAME_SHAPE):
+        if not ((gaps > 0).any() if self.bound.constant else self._may_grow(rate, gaps)):
             return Verdict.CONSISTENT
         try:
             with np.errstate(all="ignore"):
-                return self._assessment.of(rate).verdict
+                return verdict_of(self._assessment.of(rate))
         except BoundkitError:  # the form is negative or undefined where the bound is not
             return Verdict.VIOLATED
+
+    def _may_grow(self, rate: Rate, gaps: Floats) -> bool:
+        """Whether some line ends well above its lowest ratio, as the rate parts from the bound."""
+        layout, excess = self._assessment.layout, self.readings.excess(rate, self._side)
+        if self.bound.direction == "two-sided" or not np.isfinite(excess).all():
+            return _spread(gaps) >= np.log(SAME_SHAPE)
+        for lines in (*layout.single, *layout.joint):
+            with np.errstate(all="ignore"):
+                tables = [group_mean(lines.cell, each, lines.size + 1) for each in (excess, gaps)]
+            tables = [table[:-1].reshape(lines.shape) for table in tables]
+            ratio, gap = (np.fmax.reduce((t - np.fmin.accumulate(t, 1))[:, -2:], 1) for t in tables)
+            if np.any((ratio >= np.log(SAME_SHAPE)) & (gap >= np.log(SAME_SHAPE))):
+                return True
+        return False
 
     def score(
         self,
