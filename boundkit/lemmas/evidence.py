@@ -14,7 +14,6 @@ from .searching.ladder import EFFORT, Ladder
 from .searching.probes import probes
 from .searching.witness import Simplifier
 
-_CERTIFICATIONS = {Budget.QUICK: 12, Budget.STANDARD: 40, Budget.THOROUGH: 150}
 _MOST_FALSE_ALARMS = 4
 _SHARPENING = 0.3  # of the effort, once there is a witness: it goes to the sharpest constant
 _PROBE_SHARE = 0.25
@@ -65,7 +64,7 @@ def gather(
 
 
 def _confirm(evidence: LinkEvidence, survey: Survey, budget: Budget) -> None:
-    simplifier = Simplifier(survey.arena, _CERTIFICATIONS[budget])
+    simplifier = Simplifier(survey.arena, EFFORT[budget])
     evidence.witness = simplifier.witness_among(np.vstack([survey.elite, survey.failing]))
     if evidence.witness is None and not survey.arena.link.assertion.hidden_constant:
         survey.failing = survey.failing[:0]
@@ -80,7 +79,7 @@ def _probe(evidence: LinkEvidence, budget: Budget) -> None:
     for arena, values, instance in probes(surveys, _PROBE_SHARE * EFFORT[budget]):
         evidence.held_exactly += instance.status is Status.HOLDS
         if instance.status is Status.FAILS:
-            evidence.witness = Simplifier(arena, _CERTIFICATIONS[budget]).simplified(
+            evidence.witness = Simplifier(arena, EFFORT[budget]).simplified(
                 values, instance
             )
             return

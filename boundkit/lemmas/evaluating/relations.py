@@ -11,7 +11,7 @@ from .program import Program, Step
 from .rounded import ULP, Rounded, frobenius, matrix_error
 from .scope import Scope
 
-_CONSTRUCTION = 1e-12  # the share by which a premise that was built in may be missed
+_CONSTRUCTION = 100  # a premise that was built in may be missed by so many times its rounding
 _TINY = 1e-300
 
 
@@ -94,8 +94,7 @@ class Relation:
         """
         gap, error, size = self.premise_gaps(scope)
         if lenient or self.assertion.sign == "==":
-            is_met = (gap <= error + _CONSTRUCTION * size) & (error <= 1e-6 * size + 1e-100)
-            is_met = is_met | (gap < -error) | (gap == 0)
+            is_met = (gap <= _CONSTRUCTION * (error + ULP * size)) & (error < np.inf)
         else:
             is_met = (gap < -error) | (gap == 0)
         if self.strict:

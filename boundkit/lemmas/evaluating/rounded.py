@@ -76,7 +76,10 @@ class RoundedFloats:
             return Rounded(total, reducer(ufunc, errors + growth * ULP * np.abs(terms), empty))
         if operation == "product":
             most = reducer(ufunc, np.abs(terms) * (1 + ULP) + errors, empty)
-            return Rounded(total, most - np.abs(total) + _UNDERFLOW)
+            # A partial product may have underflowed, which its logarithm does not.
+            lost = np.abs(np.exp(reducer(np.add, np.log(np.abs(terms)), 0.0)) - np.abs(total))
+            lost = np.where(lost > _SPECIAL_FUNCTION**0.5 * np.abs(total), 2 * lost, 0)
+            return Rounded(total, most - np.abs(total) + lost + _UNDERFLOW)
         outer = terms + errors if operation == "max_over" else terms - errors
         return Rounded(total, np.abs(reducer(ufunc, outer, empty) - total))
 
@@ -94,12 +97,13 @@ ROUNDED = RoundedFloats()
 
 
 def frobenius(matrices: Any) -> Any:
-    return np.sqrt(np.einsum("...ij,...ij->...", matrices, matrices))
+    """At least the norm, though the squares underflow."""
+    return np.sqrt(np.einsum("...ij,...ij->...", matrices, matrices) + _UNDERFLOW)
 
 
 def matrix_error(matrix: Rounded) -> Any:
     """How far the matrix that LAPACK in effect factorises may be from the true one."""
-    return frobenius(matrix.error + 8 * ULP * np.abs(matrix.value)) + _UNDERFLOW**0.5
+    return frobenius(matrix.error + 8 * ULP * np.abs(matrix.value))
 
 
 def _sum(a: Rounded, b: Rounded) -> Rounded:
@@ -147,7 +151,7 @@ def _error(operation: str, value: Any, arguments: Sequence[Rounded]) -> Any:
     if operation in _MATRIX_FUNCTIONS:
         shift = matrix_error(first)[..., None, None] * np.eye(first.shape[-1])
         moved = of(first.value + shift, *(p.value for p in others))
-        return (2 * frobenius(moved - value) + 16 * ULP * frobenius(value))[..., None, None]
+        return frobenius(2 * np.abs(moved - value) + 16 * ULP * np.abs(value))[..., None, None]
     return _by_differences(operation, value, arguments)
 
 

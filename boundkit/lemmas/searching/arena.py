@@ -11,6 +11,7 @@ from ..premises.setting import Setting, Values
 # Effort is counted in units of about a microsecond, from the steps and entries that are evaluated.
 _PER_CALL, _PER_STEP = 150, 14
 _PER_ROW, _PER_COORDINATE, _PER_ENTRY = 0.2, 0.04, 0.02
+_EXACT_PER_ROW, _EXACT_PER_CALL = 1000, 3  # how much more these cost than in floats
 _MOST_ENTRIES = 2**19  # in one array of a batch: 4 MB
 
 UNDEFINED = -2000.0  # scores of values that meet the premises are logarithms of floats, so higher
@@ -42,6 +43,7 @@ class Arena:
         self.assess_values(setting.values_at(np.ones((1, setting.width)), meter=meter), meter)
         self.call_cost = _PER_CALL + _PER_STEP * meter.steps
         self.row_cost = _PER_ROW + _PER_COORDINATE * setting.width + _PER_ENTRY * meter.entries
+        self.exact_cost = _EXACT_PER_ROW * self.row_cost + _EXACT_PER_CALL * self.call_cost
         self.most_rows = max(1, _MOST_ENTRIES // max(meter.largest, setting.width))
 
     def assess(self, coordinates: Any) -> Assessment:

@@ -12,7 +12,6 @@ from .arena import Arena
 from .explore import Survey
 from .witness import length_of, rounded_values
 
-_EXACT_PER_ROW, _EXACT_PER_CALL = 1000, 3  # how much more these cost than in floats
 _MOST_TIES = 6  # of one survey, unless the link is strict and so fails at a tie
 
 
@@ -26,9 +25,8 @@ def probes(surveys: Sequence[Survey], effort: float) -> Iterator[Probe]:
     """Take turns among the sizes, until the effort is spent."""
     queues = [zip(itertools.repeat(s.arena), _unclear(s)) for s in surveys if len(s.unclear)]
     for arena, values in _in_turn(queues):
-        cost = _EXACT_PER_ROW * arena.row_cost + _EXACT_PER_CALL * arena.call_cost
-        if cost < effort:
-            effort -= cost
+        if arena.exact_cost < effort:
+            effort -= arena.exact_cost
             setting = arena.setting
             yield Probe(
                 arena,

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..certify import Instance, Status, certify
+from ..certify import PRECISIONS, Instance, Status, certify
 from ..evaluating.relations import worst_of_each
 from ..premises.setting import Slot, Values, symmetrised
 from .arena import Arena
@@ -22,6 +22,7 @@ _ROUNDINGS = (
     (1e-12, 15),
     (0, 15),
 )
+_LEAST_COST = 8000  # of a certification, with the batch that proposes it
 _FIRST_TRIES = 6
 _MOST_ROUNDS = 40
 _MOST_ENTRIES_ONE_BY_ONE = 50
@@ -30,10 +31,12 @@ _COST_OF_FAINTNESS = 12  # in digits
 
 
 class Simplifier:
-    """`allowance` limits the certifications, which cost far more than a batch of floats."""
+    """`effort` limits the certifications, which cost far more than a batch of floats."""
 
-    def __init__(self, arena: Arena, allowance: int) -> None:
-        self.arena, self.setting, self.allowance = arena, arena.setting, allowance
+    def __init__(self, arena: Arena, effort: float) -> None:
+        self.arena, self.setting = arena, arena.setting
+        self.allowance = int(np.clip(effort / arena.exact_cost, 2, effort / _LEAST_COST))
+        self.precisions = PRECISIONS if self.allowance > 2 else PRECISIONS[:1]
         self.statuses: set[Status] = set()
 
     def witness_among(self, points: Any) -> Instance | None:
@@ -48,7 +51,7 @@ class Simplifier:
             costs[is_clear]
         ).any():  # the simplest may sit on a boundary, so try both kinds
             clear = np.argsort(np.where(is_clear, costs, np.inf))[:2]
-            order = [*np.argsort(costs)[: _FIRST_TRIES - 2], *clear]
+            order = [*np.argsort(costs)[: min(_FIRST_TRIES, self.allowance) - 1], *clear]
         else:
             order = np.argsort(costs)[np.isfinite(np.sort(costs))]
             order = (
@@ -99,7 +102,7 @@ class Simplifier:
 
     def _certified(self, values: Values) -> Instance | None:
         self.allowance -= 1
-        instance = certify(self.setting.space, self.arena.link, self.setting.sizes, values)
+        instance = certify(self.setting.space, self.arena.link, self.setting.sizes, values, self.precisions)
         self.statuses.add(instance.status)
         return instance if instance.status is Status.FAILS else None
 
