@@ -106,7 +106,9 @@ def assert_property(
         if isinstance(check, Search):
             sides, spaces, posed = as_posed(check)
             own = {key: value for key, value in posed.items() if key in _PROPERTY_OPTIONS}
-            check_property(sides, spaces, seed=seed, examples=examples, replay=call, **own | options)
+            check_property(
+                sides, spaces, seed=seed, examples=examples, replay=call, **own | options
+            )
         else:
             _assert_lemma(check, seed, call, options)
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from .evaluating import exact_matrices as matrices
-from .evaluating.exact import Exact, array_of, as_fraction
+from .evaluating.exact import SPECIAL_FUNCTIONS, Exact, array_of, as_fraction
 from .evaluating.reals import ON, UNKNOWN, ZERO, Real, without_value
 from .evaluating.relations import Relation
 from .evaluating.scope import Scope, TooLargeError
@@ -68,6 +68,9 @@ def certify(
         ON.bits = bits
         try:
             instance = _decide(space, link, _scope(space, sizes, values))
+            if instance.status is Status.FAILS and SPECIAL_FUNCTIONS in instance.method:
+                ON.bits = 2 * bits
+                instance = _decide(space, link, _scope(space, sizes, values))
         except TooLargeError:
             break
         if instance.status is not Status.UNKNOWN:

@@ -15,7 +15,8 @@ from .result import LemmaResult
 from .writing import as_numbers, as_texts, written_apart
 
 _LONGEST_IN_SUMMARY = 70  # characters of a witness
-_SUSPECT_RATIO = 1e9  # under a hidden constant: no family was found, but no author means this one
+# Under a hidden constant, for numbers and for arrays, among which a family is harder to find.
+_SUSPECT_RATIO = (1e9, 1e4)
 
 
 def conclude(evidence: LinkEvidence, link: Assertion, lemma: ParsedLemma) -> LemmaResult:
@@ -131,9 +132,9 @@ def _doubt(evidence: LinkEvidence, lemma: ParsedLemma) -> tuple[str, ...]:
                 f"Only special points met {equation}, which could not be solved.",
                 "write it as a definition of one symbol",
             )
-    if ladder.link.assertion.hidden_constant and (
-        evidence.growth or evidence.ratio > _SUSPECT_RATIO
-    ):
+    has_arrays = any(each.shape or each.ranges for each in lemma.variables.values())
+    is_suspect = evidence.growth or evidence.ratio > _SUSPECT_RATIO[has_arrays]
+    if ladder.link.assertion.hidden_constant and is_suspect:
         trend = "was still rising" if evidence.growth else "no family shows that it is unbounded"
         return (
             f"The ratio of the sides reached {number(evidence.ratio)}, and {trend}.",

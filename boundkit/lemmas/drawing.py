@@ -9,7 +9,7 @@ _POINTS = 200
 _RATIO = "lesser side / greater side"
 
 
-def drawing_of(evidence: LinkEvidence, title: str) -> LemmaPlot | None:
+def drawing_of(evidence: LinkEvidence) -> LemmaPlot | None:
     link = evidence.ladder.link.assertion
     if evidence.growth:
         family = evidence.growth.family
@@ -18,10 +18,10 @@ def drawing_of(evidence: LinkEvidence, title: str) -> LemmaPlot | None:
     if link.sign in ("==", "!=") or not evidence.surveys:
         return None
     level = None if link.hidden_constant else 1.0
-    return _by_size(evidence, title, level) or _by_value(evidence, title, level)
+    return _by_size(evidence, level) or _by_value(evidence, level)
 
 
-def _by_size(evidence: LinkEvidence, title: str, level: float | None) -> LemmaPlot | None:
+def _by_size(evidence: LinkEvidence, level: float | None) -> LemmaPlot | None:
     climbs = [[s for s in climb if 0 < s.ratio < 1e6] for climb in evidence.ladder.climbs]
     for climb in reversed(climbs):
         ratios = [survey.ratio for survey in climb]
@@ -30,12 +30,12 @@ def _by_size(evidence: LinkEvidence, title: str, level: float | None) -> LemmaPl
             name = max(last, key=lambda name: last[name] - first[name])
             sizes = [survey.arena.setting.sizes[name] for survey in climb]
             return LemmaPlot(
-                title, name, "worst ratio of the sides", {"": (sizes, ratios)}, level=level
+                "", name, "worst ratio of the sides", {"": (sizes, ratios)}, level=level
             )
     return None
 
 
-def _by_value(evidence: LinkEvidence, title: str, level: float | None) -> LemmaPlot | None:
+def _by_value(evidence: LinkEvidence, level: float | None) -> LemmaPlot | None:
     """For a lemma in one number: the ratio around the witness, or around 1."""
     arena = evidence.surveys[0].arena
     if arena.setting.sizes or arena.setting.width != 1 or len(arena.setting.slots) != 1:
@@ -57,4 +57,4 @@ def _by_value(evidence: LinkEvidence, title: str, level: float | None) -> LemmaP
         return None
     ratio = arena.assess_values({name: np.array([at])}).margins.ratio[0]
     marked = ((at,), (ratio,)) if witness and 0 < ratio < 1e6 else ((), ())
-    return LemmaPlot(title, name, _RATIO, {"": (values[shown], ratios[shown])}, marked, level)
+    return LemmaPlot("", name, _RATIO, {"": (values[shown], ratios[shown])}, marked, level)

@@ -16,6 +16,7 @@ from .searching.witness import Simplifier
 
 _MOST_FALSE_ALARMS = 4
 _SHARPENING = 0.3  # of the effort, once there is a witness: it goes to the sharpest constant
+_BEYOND_CONSTRUCTION = 1e-6  # a smaller margin may come of solving the premises in floats
 _PROBE_SHARE = 0.25
 
 
@@ -68,7 +69,7 @@ def _confirm(evidence: LinkEvidence, survey: Survey, budget: Budget) -> None:
     evidence.witness = simplifier.witness_among(np.vstack([survey.elite, survey.failing]))
     if evidence.witness is None and not survey.arena.link.assertion.hidden_constant:
         survey.failing = survey.failing[:0]
-        if Status.UNKNOWN in simplifier.statuses:
+        if Status.UNKNOWN in simplifier.statuses and survey.score > _BEYOND_CONSTRUCTION:
             evidence.is_unconfirmed = True
         else:
             survey.ratio = min(survey.ratio, 1.0)
@@ -79,9 +80,7 @@ def _probe(evidence: LinkEvidence, budget: Budget) -> None:
     for arena, values, instance in probes(surveys, _PROBE_SHARE * EFFORT[budget]):
         evidence.held_exactly += instance.status is Status.HOLDS
         if instance.status is Status.FAILS:
-            evidence.witness = Simplifier(arena, EFFORT[budget]).simplified(
-                values, instance
-            )
+            evidence.witness = Simplifier(arena, EFFORT[budget]).simplified(values, instance)
             return
         if instance.status is Status.UNDEFINED:
             known = evidence.undefined

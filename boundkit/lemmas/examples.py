@@ -28,11 +28,15 @@ class Examples:
     def __init__(self, statement: str, given: Iterable[str] | str, macros: str | None) -> None:
         lemma = read_lemma(statement, as_premises(given), macros)
         if unknown := [*lemma.functions, *lemma.random]:
-            raise BoundkitError(f"Only numbers, vectors and matrices can be drawn, not {unknown[0]}.")
+            raise BoundkitError(
+                f"Only numbers, vectors and matrices can be drawn, not {unknown[0]}."
+            )
         self.space = LemmaSpace(lemma)
         wishes = itertools.product(_WISHES, repeat=len(self.space.sizes))
         with np.errstate(all="ignore"):
-            found = (sizes_at(self.space, each) for each in itertools.islice(wishes, _MOST_SETTINGS))
+            found = (
+                sizes_at(self.space, each) for each in itertools.islice(wishes, _MOST_SETTINGS)
+            )
             distinct = {tuple(sizes.items()): sizes for sizes in found if sizes is not None}
             try:
                 self.settings = [Setting(self.space, sizes) for sizes in distinct.values()]
@@ -42,7 +46,7 @@ class Examples:
             raise BoundkitError("No values were found that meet the premises.")
 
     def at(self, setting: Setting, coordinates: Sequence[float]) -> dict[str, Any] | None:
-        """The values at these coordinates, if exact arithmetic finds that they meet the premises."""
+        """The values at these coordinates, if they certainly meet the premises."""
         with np.errstate(all="ignore"):
             for inset in (0, 1e-6):
                 built = rounded_values(setting.values_at(np.array([coordinates]), inset), 12)
@@ -59,4 +63,6 @@ class Examples:
             points = rng.permutation(draw(setting, _DRAWS, rng))
             arena = Arena(setting, Relation(self.space.lemma.links[0], self.space.program))
             met = points[arena.assess(points).shortfall == 0]
-        return next((v for point in met[:_TRIES] if (v := self.at(setting, point)) is not None), None)
+        return next(
+            (v for point in met[:_TRIES] if (v := self.at(setting, point)) is not None), None
+        )

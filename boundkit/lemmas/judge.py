@@ -14,7 +14,10 @@ from .drawing import drawing_of
 from .evaluating.relations import Relation
 from .evidence import gather
 from .mend import mends
+from .premises.contradiction import refuse_if_contradictory
 from .premises.space import LemmaSpace
+from .probability.closed_form import closed_form
+from .proving import with_proofs
 from .result import LemmaResult
 
 
@@ -27,26 +30,31 @@ def judge_lemma(
         ContradictoryPremisesError: if no values can meet the premises.
     """
     with np.errstate(all="ignore"):  # overflow and undefined values are tried on purpose
-        results = _searched(lemma, seed, Budget(budget))
+        exact = closed_form(lemma) if lemma.random else lemma
+        results = _searched(exact, seed, Budget(budget))
+        results = with_proofs(results, exact, Budget(budget)) if prove else results
+        titles = [plain(link, lemma) for link in lemma.links]
     links = tuple(
         replace(
             _only_if_declared(result, lemma),
-            link=plain(link, lemma),
+            link=title,
+            drawing=result.drawing and replace(result.drawing, title=result.drawing.title or title),
             seed=seed,
             undeclared=lemma.undeclared,
         )
-        for result, link in zip(results, lemma.links, strict=True)
+        for result, title in zip(results, titles, strict=True)
     )
     return _whole(links, lemma)
 
 
 def _searched(lemma: ParsedLemma, seed: int, budget: Budget) -> list[LemmaResult]:
     if lemma.functions or lemma.random:
-        remedy = "say what class the function is in, and keep to a few of its values and gradients"
-        summary = "A search cannot evaluate a function that has no formula."
-        return [LemmaResult(verdict=Verdict.INCONCLUSIVE, summary=summary, remedy=(remedy,))] * len(
-            lemma.links
+        unsearched = LemmaResult(
+            verdict=Verdict.INCONCLUSIVE,
+            summary="A search cannot evaluate a function that has no formula.",
+            remedy=("say what class it is in, and keep to a few of its values and gradients",),
         )
+        return [unsearched] * len(lemma.links)
     space = LemmaSpace(lemma)
     rng = np.random.default_rng(seed)
     return [
@@ -67,10 +75,12 @@ def _search(
         both = [(replace(inlined, sign=sign), replace(link, sign=sign)) for sign in ("<=", ">=")]
         return _worst([_search(space, *pair, lemma, budget, rng) for pair in both])
     evidence = gather(space, Relation(inlined, space.program), budget, rng)
+    if not (evidence.surveys or any(each.met for each in evidence.ladder.surveys.values())):
+        refuse_if_contradictory(space)
     result = conclude(evidence, link, lemma)
     can_be_mended = evidence.witness and evidence.surveys and not (lemma.undeclared or lemma.doubts)
     mend = mends(evidence, budget) if can_be_mended else ()
-    return replace(result, mend=mend, drawing=drawing_of(evidence, plain(link, lemma)))
+    return replace(result, mend=mend, drawing=drawing_of(evidence))
 
 
 def _only_if_declared(result: LemmaResult, lemma: ParsedLemma) -> LemmaResult:

@@ -22,6 +22,7 @@ from .searching.ladder import EFFORT, Ladder
 _NO_CONSTANT = 100  # beyond this worst ratio, a search has seldom found the largest
 _MOST_PREMISES_TRIED = 3
 _DIGITS = 4
+_ZERO = 1e-11  # an end of a range this near to 0 is 0
 _SCAN = np.concatenate([np.geomspace(1e-12, 1e12, 1500), np.linspace(0, 10, 500)])
 
 
@@ -168,14 +169,12 @@ def _scan_of_sizes(ladder: Ladder) -> tuple[Any, Any, Any, Callable[[float], boo
 def _boundary(
     holding: float, failing: float, fails_at: Callable[[float], bool], whole: bool
 ) -> float:
-    if not whole and holding * failing <= 0 and abs(holding - failing) < 0.1:
-        return 0.0
     for _ in range(40):
         middle = (holding + failing) // 2 if whole else (holding + failing) / 2
         if middle in (holding, failing):
             break
         holding, failing = (holding, middle) if fails_at(middle) else (middle, failing)
-    return float(holding)
+    return 0.0 if abs(holding) < _ZERO else float(holding)
 
 
 def _further_premise(evidence: LinkEvidence) -> list[str]:
@@ -227,6 +226,6 @@ def _premises_against(
         ("<=", "1", values > 1),
         (">=", "1", values < 1),
     ):
-        if is_broken.all() and not (limit == "1" and (values < 0).all()):
+        if is_broken.all() and not (limit == "1" and (variable.whole or (values < 0).all())):
             premise = Assertion(Symbol(name), sign, Number(limit))  # type: ignore[arg-type]
             yield f"{name} {sign} {limit}", replace(lemma, premises=(*lemma.premises, premise))

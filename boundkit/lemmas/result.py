@@ -29,7 +29,7 @@ class LemmaReading:
 class LemmaPlot:
     """Lines that share a horizontal axis, and points to mark."""
 
-    title: str
+    title: str  # the link, if this is empty
     horizontal: str
     vertical: str
     lines: Mapping[str, tuple[Any, Any]]

@@ -12,6 +12,7 @@ from ..formulas.notation.parsed import ParsedLemma
 from .evaluating.reals import ON, Real
 
 _MOST_ENTRIES = 12  # of a list, that are written out
+_MOST_EXCEPTIONS = 3
 _DIGITS = 6
 
 
@@ -36,10 +37,33 @@ def written_apart(first: Real, second: Real) -> tuple[str, str]:
 def written_array(values: Any) -> str:
     if not values.ndim:
         return written(values.item())
+    if values.size > _MOST_ENTRIES and (pattern := _pattern(values)):
+        return pattern
     parts = [written_array(np.asarray(part, dtype=object)) for part in _ends(values)]
     if len(values) > _MOST_ENTRIES:
         parts.insert(-1, "...")
     return f"[{', '.join(parts)}]"
+
+
+def _pattern(values: Any) -> str:
+    """A large array in a few words, if it is diagonal or nearly constant."""
+    near = values.astype(float)
+    levels, counts = np.unique(near, return_counts=True)
+    others = np.argwhere(near != levels[counts.argmax()])
+    usual = written(values[near == levels[counts.argmax()]][0])
+    if not len(others):
+        return f"all {usual}"
+    if values.ndim == 2 and not near[~np.eye(*near.shape, dtype=bool)].any():
+        diagonal = np.diagonal(values)
+        if len(set(np.diagonal(near))) == 1 and len(values) == values.shape[1]:
+            return f"{written(diagonal[0])} I".removeprefix("1 ")
+        return f"diag({written_array(diagonal)})"
+    if len(others) > _MOST_EXCEPTIONS:
+        return ""
+    entries = (
+        f"{written(values[tuple(at)])} at place {','.join(map(str, at + 1))}" for at in others
+    )
+    return f"all {usual} but {' and '.join(entries)}"
 
 
 def _ends(values: Any) -> list[Any]:

@@ -12,9 +12,21 @@ from ...formulas.notation.operations import ATOMS
 from . import exact_matrices as matrices
 from .exact_matrices import reals
 from .program import Step, operations
-from .reals import ON, ONE, UNKNOWN, ZERO, Real, function, undefined, within, without_value
+from .reals import (
+    ON,
+    ONE,
+    UNKNOWN,
+    ZERO,
+    Real,
+    function,
+    is_special,
+    undefined,
+    within,
+    without_value,
+)
 from .scope import Reducer, Scope
 
+SPECIAL_FUNCTIONS = "special functions from mpmath, at two precisions"
 _QUADRATURE_BITS = 70
 _QUADRATURE_SAFETY = 1000  # times mpmath's own estimate of the error
 
@@ -95,6 +107,7 @@ class Exact:
         if operation == "infinity":
             return array_of(Real(ON.context.mpf(math.inf)))
         if operation not in _OF_ONE_MEMBER:
+            self.methods |= {SPECIAL_FUNCTIONS} if is_special(operation) else set()
             each = np.frompyfunc(partial(function, operation), len(arguments), 1)
             if len(arguments) > 30:  # more than a ufunc takes
                 return self.apply(

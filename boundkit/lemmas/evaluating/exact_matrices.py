@@ -62,14 +62,14 @@ def _integers(a: Any) -> tuple[Any, Fraction, Fraction]:
     return np.array(tops, dtype=object).reshape(a.shape), unit, unit * ends(widest + 1)[1]
 
 
-def _eliminated(a: Any, columns: int) -> tuple[Any, list[int], Real] | None:
+def _eliminated(a: Any, columns: int, lenient: bool = False) -> tuple[Any, list[int], Real] | None:
     """Gauss-Jordan: the reduced rows, the pivots' columns and their signed product."""
     rows, pivots, product = a.copy(), [], ONE
     for column in range(columns):
         at = len(pivots)
         signs = [entry.sign() for entry in rows[at:, column]]
         if not any(signs):
-            if None in signs:
+            if None in signs and not lenient:
                 return None
             continue
         usable = [at + k for k, sign in enumerate(signs) if sign]
@@ -103,8 +103,9 @@ def inverse(a: Any) -> Any:
     return found[0][:, len(a) :]
 
 
-def pseudoinverse(a: Any) -> Any:
-    found = _eliminated(a, a.shape[1])
+def pseudoinverse(a: Any, lenient: bool = False) -> Any:
+    """`lenient` takes a pivot that may be zero for zero, as in A - λI for an eigenvalue λ."""
+    found = _eliminated(a, a.shape[1], lenient)
     if found is None or not found[1]:
         return filled(UNKNOWN if found is None else ZERO, *a.T.shape)
     columns = a[:, found[1]]

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from ...formulas.notation.operations import ATOMS
+from ...formulas.notation.quadrature import quadrature
 from .program import Step
 from .scope import Reducer, Scope
 
@@ -59,8 +60,6 @@ def nearest_float(value: Fraction | int) -> float:
 
 def quadrature_of(scope: Scope, step: Step) -> tuple[Any, Any]:
     """An integral's nodes and weights, along a new first axis."""
-    from ..probability import quadrature
-
     low, high = (scope.arithmetic.floats(scope[limit]) for limit in step.arguments[1:3])
     limits = np.broadcast_arrays(low, high, np.zeros((1,) * (scope.depth + 1)))[:2]
     nodes, weights = (

@@ -253,24 +253,32 @@ _RULES: dict[str, Callable[..., Any]] = {
 }
 
 
+def is_special(operation: str) -> bool:
+    """Whether the operation rests on mpmath's accuracy, for want of an interval form."""
+    return ATOMS[operation].in_mpmath is not None and not has_operation(operation)
+
+
 def _special(operation: str, parts: tuple[Real, ...]) -> Real:
-    """From mpmath with guard bits, allowing twice for the change across each narrow argument."""
-    value_at, points = ATOMS[operation].in_mpmath, ON.points
+    """From mpmath, allowing twice for the change across each argument, which must be narrow."""
+    points = ON.points
     *parameters, last = middles = [part.middle() for part in parts]
     if abs(last) > _LARGEST_ARGUMENT or any(abs(p) > _LARGEST_PARAMETER for p in parameters):
         return UNKNOWN
-    assert value_at is not None, operation
+
+    def value_at(*arguments: Any) -> Any:
+        # A tail such as exp(-x²/2) loses the bits that its exponent has before the point.
+        with points.extraprec(2 * max(int(abs(x)).bit_length() for x in arguments)):
+            return ATOMS[operation].in_mpmath(points, *arguments)  # type: ignore[misc]
+
     try:
-        center = value_at(points, *middles)
+        center = value_at(*middles)
         radius = abs(center) * points.ldexp(1, 2 - ON.bits)
         for at, part in enumerate(parts):
             low, high = map(points.make_mpf, part.interval._mpi_)
             if high - low > abs(high) * points.ldexp(1, -ON.bits // 3):
                 return UNKNOWN
             if low != high:
-                radius += 2 * abs(
-                    value_at(points, *middles[:at], high, *middles[at + 1 :]) - center
-                )
+                radius += 2 * abs(value_at(*middles[:at], high, *middles[at + 1 :]) - center)
     except (ValueError, ZeroDivisionError, NoConvergence):  # a pole, or a series that gave up
         return UNKNOWN
     if not (isinstance(center, points.mpf) and points.isfinite(center + radius)):

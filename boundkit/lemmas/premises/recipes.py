@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from functools import reduce
 
 from ...formulas.notation.parsed import Assertion, IndexRange, ParsedLemma, Variable
 from ...formulas.notation.trees import free_symbols, shape_of
@@ -216,7 +217,7 @@ def _add_equation(recipe: Recipe, premise: Assertion, lemma: ParsedLemma) -> boo
             recipe.limits += [Limit(target, (), *each, False) for each in (line, negated)]
             return True
         value = apply("neg", apply("div", line[1], line[0])) if line else None
-        value = value or _isolated(premise, target) or _orthonormalised(premise, target)
+        value = value or _isolated(premise, target) or _nearest_with_square(premise, target, lemma)
     if variable.whole and not value:
         return False
     is_linear = forms.is_affine(gap, whole)
@@ -251,18 +252,34 @@ def _isolated(premise: Assertion, target: Node) -> Node | None:
     return summed([(-sign * signs[0], term) for sign, term in others], zero)
 
 
-def _orthonormalised(premise: Assertion, target: Node) -> Node | None:
+def _nearest_with_square(premise: Assertion, target: Node, lemma: ParsedLemma) -> Node | None:
+    """The polar factor for U'U = M and UU' = M, and the nearest projection for P² = P."""
+
+    def power(matrix: Node, exponent: float) -> Node:
+        return apply("matrix_power", matrix, forms.literal(Fraction(exponent)))
+
+    shape, turned = shape_of(target, lemma), apply("transpose", target)
+    squares = apply("matmul", target, target), power(target, 2)
     for product, other in ((premise.left, premise.right), (premise.right, premise.left)):
-        whitening = apply("matrix_power", product, forms.literal(Fraction(-1, 2)))
-        if is_a(other, "identity") and product == apply(
-            "matmul", apply("transpose", target), target
-        ):
-            return apply("matmul", target, whitening)
-        if is_a(other, "identity") and product == apply(
-            "matmul", target, apply("transpose", target)
-        ):
-            return apply("matmul", whitening, target)
+        factors = [power(product, -0.5), *([] if is_a(other, "identity") else [power(other, 0.5)])]
+        if other == target and product in squares and _is_symmetric(target, lemma):
+            # A projection is (I + S)/2 for a reflection S, and 2P - I is moved onto the nearest.
+            identity = apply("identity", shape[0])
+            mirror = minus(apply("add", target, target), identity)
+            reflection = apply("matmul", mirror, power(apply("matmul", mirror, mirror), -0.5))
+            half = forms.literal(Fraction(1, 2))
+            return apply("matrix_scale", half, apply("add", identity, reflection))
+        if forms.holds(other, target):
+            continue
+        if product == apply("matmul", turned, target):
+            return reduce(lambda left, right: apply("matmul", left, right), factors, target)
+        if product == apply("matmul", target, turned):
+            return reduce(lambda right, left: apply("matmul", left, right), factors, target)
     return None
+
+
+def _is_symmetric(target: Node, lemma: ParsedLemma) -> bool:
+    return "symmetric" in lemma.variables[free_symbols(target)[0]].properties
 
 
 def _as_matrix_order(

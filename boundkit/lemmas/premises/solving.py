@@ -11,6 +11,7 @@ from ...formulas.intervals import ends
 from ...formulas.notation.parsed import Definition
 from ...formulas.tree import Symbol
 from ..evaluating.exact import Exact, array_of
+from ..evaluating.exact_matrices import pseudoinverse
 from ..evaluating.program import Step
 from ..evaluating.reals import ON, UNKNOWN, Real, within
 from ..evaluating.scope import Scope, TooLargeError, Value
@@ -104,7 +105,11 @@ def _project(scope: Scope, recipe: Recipe) -> None:
     matrix = np.moveaxis(values[:-1] - values[-1], 0, -1)
     flat = old.reshape(rows, count)
     missed = arithmetic.apply("matvec", [matrix, flat]) + values[-1]
-    step = arithmetic.apply("matvec", [arithmetic.apply("pseudoinverse", [matrix]), missed])
+    if isinstance(arithmetic, Exact):
+        inverse = pseudoinverse(matrix[0], lenient=True)
+    else:
+        inverse = arithmetic.apply("pseudoinverse", [matrix])
+    step = arithmetic.apply("matvec", [inverse, missed])
     scope.set(name, (flat - step).reshape(old.shape))
 
 

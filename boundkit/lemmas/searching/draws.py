@@ -143,7 +143,9 @@ def _power_law(rng: Generator, rows: int, shape: tuple[int, ...]) -> Any:
 
 def _geometric(rng: Generator, rows: int, shape: tuple[int, ...]) -> Any:
     at = along(rng, shape) - 1
-    return np.exp(_each(rng.standard_normal(rows), shape) * at * min(1, rng.choice([20, 100]) / at.size))
+    return np.exp(
+        _each(rng.standard_normal(rows), shape) * at * min(1, rng.choice([20, 100]) / at.size)
+    )
 
 
 def _two_levels(rng: Generator, rows: int, shape: tuple[int, ...]) -> Any:

@@ -11,7 +11,7 @@ from .draws import along, twins
 ISLAND = 8
 _SOFT_ISLANDS = 4  # one island in so many climbs the difference of the sides, and not their ratio
 _CULL_EVERY = 6
-_LIMIT = 1e150  # on a coordinate and on its reciprocal, so that a square stays a float
+_LIMIT = 1e300  # on a coordinate and on its reciprocal
 
 
 class Population:

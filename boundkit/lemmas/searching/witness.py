@@ -102,7 +102,9 @@ class Simplifier:
 
     def _certified(self, values: Values) -> Instance | None:
         self.allowance -= 1
-        instance = certify(self.setting.space, self.arena.link, self.setting.sizes, values, self.precisions)
+        instance = certify(
+            self.setting.space, self.arena.link, self.setting.sizes, values, self.precisions
+        )
         self.statuses.add(instance.status)
         return instance if instance.status is Status.FAILS else None
 

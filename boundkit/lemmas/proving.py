@@ -1,0 +1,113 @@
+"""What the prover adds to the search's verdict on a link."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+import numpy as np
+
+from ..budget import Budget
+from ..formulas.notation.parsed import Assertion, ParsedLemma
+from ..inequalities.outcomes import Contradictory, Counterexample, Outcome, Proved, Undecided
+from ..inequalities.prove import prove
+from ..results import Verdict
+from .conclusion import failure
+from .evaluating.exact_matrices import reals
+from .evaluating.reals import Real
+from .premises.contradiction import refuse_if_contradictory
+from .premises.space import LemmaSpace
+from .result import LemmaPlot, LemmaResult
+from .writing import as_numbers, as_texts, written_apart
+
+_EFFORT = {Budget.QUICK: 0.3, Budget.STANDARD: 1.0, Budget.THOROUGH: 4.0}
+
+
+def with_proofs(
+    results: Sequence[LemmaResult], lemma: ParsedLemma, budget: Budget
+) -> list[LemmaResult]:
+    """Try to decide each link that the search did not refute."""
+    open_links = {at: link for at, link in enumerate(lemma.links) if not results[at].verdict.fails}
+    outcomes = (
+        prove(replace(lemma, links=tuple(open_links.values())), _EFFORT[budget])
+        if open_links
+        else ()
+    )
+    if any(isinstance(outcome, Contradictory) for outcome in outcomes):
+        refuse_if_contradictory(LemmaSpace(lemma), is_known=True)
+    updated = list(results)
+    for (at, link), outcome in zip(open_links.items(), outcomes, strict=True):
+        updated[at] = _with_outcome(results[at], outcome, link, lemma)
+    return updated
+
+
+def _with_outcome(
+    result: LemmaResult, outcome: Outcome, link: Assertion, lemma: ParsedLemma
+) -> LemmaResult:
+    match outcome:
+        case Proved(argument, trusts) if not lemma.doubts:
+            summary = "It holds, up to a constant," if link.hidden_constant else "It holds"
+            return replace(
+                result,
+                verdict=Verdict.PROVED,
+                summary=f"{summary} wherever the premises do.",
+                argument=argument,
+                trusts=trusts,
+                remedy=(),
+                family=None,
+            )
+        case Counterexample():
+            return _refuted(result, outcome, link, lemma)
+        case Undecided(reason, applicable, undefined):
+            if not result.evaluations and lemma.functions:
+                return replace(
+                    result, summary=f"It was neither proved nor refuted: {reason.rstrip('.')}."
+                )
+            if undefined and not result.warnings and result.verdict.holds:
+                result = replace(result, warnings=(undefined,))
+            if applicable and result.verdict.holds:
+                return replace(result, untested=(f"no proof was found: {reason.rstrip('.')}",))
+    return result
+
+
+def _refuted(
+    result: LemmaResult, found: Counterexample, link: Assertion, lemma: ParsedLemma
+) -> LemmaResult:
+    values = {
+        name: np.asarray(reals(np.array(value, dtype=object)), dtype=object)
+        for name, value in found.witness.items()
+    }
+    sides = [
+        Real(Fraction(side)) if math.isfinite(side) else None for side in (found.left, found.right)
+    ]
+    texts = written_apart(*sides) if all(sides) else (found.left, found.right)  # type: ignore[arg-type]
+    lesser, greater = (
+        (found.right, found.left) if link.sign in (">", ">=") else (found.left, found.right)
+    )
+    function, drawing = found.function, result.drawing
+    if function and (curve := function.curve()):
+        drawing = LemmaPlot(
+            function.formula or "", "x", f"{function.name}(x)", {"": curve[:2]}, curve[2:]
+        )
+    result = replace(
+        result,
+        verdict=Verdict.REFUTED,
+        witness=as_numbers(values, lemma)
+        | ({function.name: function.to_dict()} if function else {}),
+        exact_witness=as_texts(values, lemma),
+        ratio=float(
+            np.fmax(
+                result.ratio,
+                lesser / greater if greater > 0 else math.inf if lesser > greater else 1,
+            )
+        ),
+        left=found.left,
+        right=found.right,
+        sides=f"left {texts[0]}, right {texts[1]}",
+        recheck=f"premises and statement, in {found.checked}",
+        function=function.lines if function else (),
+        drawing=drawing,
+        constant=None,
+        remedy=(),
+    )
+    return replace(result, summary=failure(result, link))
