@@ -23,7 +23,8 @@ _SAYS_ALL = words("all any every each")
 
 def take_clause(parser: ExpressionParser, cursor: Cursor, *, may_be_bare: bool) -> list[Fact]:
     """Such as "a, b > 0", "a positive integer n" or "A ∈ ℝ^{d×d} is symmetric"."""
-    description = Description()
+    description, first = Description(), cursor[0]
+
     is_article = cursor.text() in ("a", "A") and cursor.text(1).lower() in lexicon.PROSE - _VERBS
     if is_prose(cursor[0]) or (is_article and cursor.text() == "a" and _ends_in_symbol(cursor)):
         take_description(parser, cursor, description)
@@ -35,6 +36,8 @@ def take_clause(parser: ExpressionParser, cursor: Cursor, *, may_be_bare: bool) 
                     "distribution", "independent", (), next(iter(description.words.values())).place
                 )
             ]
+    if not cursor:
+        raise first.place.error("say which symbol is meant.")
     _note_definition(parser, cursor)
     subjects = _take_subjects(parser, cursor, description)
     facts, is_said = [], bool(description.words)
@@ -133,8 +136,6 @@ def _note_definition(parser: ExpressionParser, cursor: Cursor) -> None:
 
 
 def _take_subjects(parser: ExpressionParser, cursor: Cursor, before: Description) -> list[_Subject]:
-    if not cursor:
-        raise next(reversed(before.words.values())).place.error("say which symbol is meant.")
     if sequence := _in_sequence_brackets(parser, cursor):
         return sequence
     listed = [parser.expression(cursor, cursor[0])]
