@@ -17,6 +17,7 @@ from .mend import mends
 from .premises.contradiction import refuse_if_contradictory
 from .premises.space import LemmaSpace
 from .probability.closed_form import closed_form
+from .probability.sampling import sampled
 from .proving import with_proofs
 from .result import LemmaResult
 
@@ -48,15 +49,17 @@ def judge_lemma(
 
 
 def _searched(lemma: ParsedLemma, seed: int, budget: Budget) -> list[LemmaResult]:
-    if lemma.functions or lemma.random:
+    if lemma.functions:
         unsearched = LemmaResult(
             verdict=Verdict.INCONCLUSIVE,
             summary="A search cannot evaluate a function that has no formula.",
             remedy=("say what class it is in, and keep to a few of its values and gradients",),
         )
         return [unsearched] * len(lemma.links)
-    space = LemmaSpace(lemma)
     rng = np.random.default_rng(seed)
+    if lemma.random:
+        return [sampled(lemma, link, budget, rng) for link in lemma.links]
+    space = LemmaSpace(lemma)
     return [
         _search(space, compiled, link, lemma, budget, rng)
         for compiled, link in zip(space.lemma.links, lemma.links, strict=True)

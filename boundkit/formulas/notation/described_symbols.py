@@ -36,7 +36,11 @@ def with_least_values(facts: list[Fact], context: ReadingContext) -> list[Fact]:
             if points
             else least.made("name", text="x_min" if "x_star" in names else "x_star")
         )
-        facts = [f for f in facts if (f.is_claim or f.parts != (least, least)) and (f.kind != "declaration" or f.subject != least)
+        facts = [
+            f
+            for f in facts
+            if (f.is_claim or f.parts != (least, least))
+            and (f.kind != "declaration" or f.subject != least)
         ]
         value = least.made("call", point, text=function)
         facts = expansion.rewritten(

@@ -152,7 +152,7 @@ class ExpressionParser(Factors):
                 pair = self.multiplied(factors, mark), self.factor(cursor, cursor.popleft())
                 factors = [Syntax("hadamard", "", pair, sign.place)]
             elif self.continues(cursor):
-                if sign.is_number and factors[-1].kind == "number":
+                if sign.is_number and not sign.font and factors[-1].kind == "number":
                     raise sign.place.error("two numbers in a row need a sign between them.")
                 factors.append(self._beside(factors[-1], cursor))
             else:

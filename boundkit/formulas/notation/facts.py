@@ -53,7 +53,7 @@ class Fact:
 
     def mapped(self, change: Callable[[Syntax], Syntax]) -> "Fact":
         over = tuple(
-            IndexSet(each.index, each.low and change(each.low), each.high and change(each.high))
+            replace(each, low=each.low and change(each.low), high=each.high and change(each.high))
             for each in self.over
         )
         return replace(self, parts=tuple(map(change, self.parts)), over=over)

@@ -5,6 +5,7 @@ from typing import Protocol
 
 from ..reading.lexemes import Cursor, Lexeme
 from . import lexicon
+from .context import ReadingContext
 from .syntax import Syntax
 
 _PAIRED = "ijkl"
@@ -12,6 +13,7 @@ _PAIRED = "ijkl"
 
 class _Parser(Protocol):
     bound: list[str]
+    context: ReadingContext
 
     def whole(self, group: Lexeme) -> Syntax: ...
     def listed(self, group: Lexeme) -> list[Syntax]: ...
@@ -125,8 +127,8 @@ def _compared(
     known = {*parser.bound, *(each.index.text for each in found)}
     if len(sides) == 2:
         left, right = sides
-        is_pair = right.kind == "name" and left.text < right.text and right.text in _PAIRED
-        is_pair = is_pair and left.text in _PAIRED and right.text not in known
+        is_pair = right.kind == "name" and left.text + right.text in ("ij", "jk", "kl")
+        is_pair = is_pair and right.text not in known | parser.context.subjects
         if is_pair and left.text not in known:
             found.append(IndexSet(right))
         if signs == ["!="] or any(left == each.index for each in found):

@@ -61,7 +61,7 @@ class Kinds:
             p.kind == "pow" and is_transposition(p) for p in parts
         )
         self._settle()
-        for part in parts:
+        for part in sorted(parts, key=lambda part: part.kind == "mul") * 2:
             before = len(self.ranks)
             self._guess(part)
             if len(self.ranks) > before:

@@ -70,6 +70,13 @@ class Expectations:
                 return apply("sum", index, low, high, self.mean(body))
             case Apply("div", (top, bottom)) if not self._random(bottom):
                 return over(self.mean(top), bottom)
+            case Apply("max" | "min" as side, (one, other)) if self._random(one) and self._random(
+                other
+            ):
+                gap = self.mean(apply("abs", minus(one, other)))
+                return times(
+                    HALF, plus(self.mean(plus(one, other)), gap if side == "max" else negative(gap))
+                )
             case Apply("cosh", (inside,)):
                 return times(HALF, plus(self.mean(exp(inside)), self.mean(exp(negative(inside)))))
             case Apply("inner" | "norm_1"):

@@ -6,7 +6,7 @@ from ...formulas.notation.affine import affine, constant_of
 from ...formulas.notation.parsed import ParsedLemma
 from ...formulas.notation.trees import free_symbols
 from ...formulas.tree import ONE, Apply, Constant, Node, Number, Symbol, apply
-from .terms import ZERO, negative, over, plus, times
+from .terms import ZERO, minus, negative, over, plus, times
 
 _HIGHEST_DEGREE = 12
 
@@ -63,9 +63,12 @@ class Signs:
         self._positive = set()
         for premise in lemma.premises:
             small, large = (premise.left, premise.right)[:: 1 if premise.sign[0] == "<" else -1]
-            if premise.sign[0] in "<>" and isinstance(small, Number) and not premise.over:
-                is_strict = len(premise.sign) == 1 or float(small.text) > 0
-                self._positive |= {large} if is_strict else set()
+            if premise.sign[0] not in "<>" or premise.over or premise.loewner:
+                continue
+            if len(premise.sign) == 1:
+                self._positive.add(minus(large, small))
+            if isinstance(small, Number) and (len(premise.sign) == 1 or float(small.text) > 0):
+                self._positive.add(large)
 
     def of(self, node: Node) -> str:
         match node:

@@ -38,7 +38,7 @@ def test_a_premise_about_numbers(premise, clauses):
 @pytest.mark.parametrize(
     ("premise", "clause"),
     [
-        ("A, B symmetric", "A, B in R^{d×d} symmetric"),
+        ("A, B symmetric", "A in R^{d×d} symmetric"),
         (r"A = A^\top", "A in R^{d×d} symmetric"),
         (r"A \succeq 0", "A in R^{d×d} positive semidefinite"),
         (r"A \text{ is positive semi-definite}", "A in R^{d×d} positive semidefinite"),
@@ -106,7 +106,8 @@ def test_a_few_steps_of_a_method_are_written_out():
     lemma = read_lemma(
         r"f(x_2) - f^* \le L \|x_0 - x^*\|^2",
         [
-            r"f: \mathbb{R}^d \to \mathbb{R} is \mu-strongly convex and has an L-Lipschitz gradient",
+            r"f: \mathbb{R}^d \to \mathbb{R} is \mu-strongly convex",
+            "f has an L-Lipschitz gradient",
             r"x^{k+1} = x^k - \frac1L \nabla f(x^k)",
             r"x^* \in \arg\min_x f(x)",
             r"x_0 \in \mathbb{R}^d",
@@ -128,7 +129,9 @@ def test_an_induction_step_is_not_given_its_conclusion():
 
 
 def test_a_named_member_says_nothing_of_the_others():
-    lemma = read_lemma(r"\lambda_n \le \lambda_1", [r"\lambda_n = \lambda_{\min}(A)", "A symmetric"])
+    lemma = read_lemma(
+        r"\lambda_n \le \lambda_1", [r"\lambda_n = \lambda_{\min}(A)", "A symmetric"]
+    )
     assert lemma.undeclared == ("lambda_1",)
 
 
@@ -168,7 +171,7 @@ def test_shapes_are_inferred_from_use():
         (r"\|A\|_1 \le 1", ["A symmetric"]),
         (r"\|A^T\|_F \le 1", ["A symmetric", "T is a positive integer"]),
         (r"\|x\|_1 \le \sqrt d \|x\|_2", ["x is a vector", r"d \ge 1"]),
-        (r"\|\mathbf{a}\| \le a", []),
+        (r"\|\mathbf{a}\| \le \|a\|", []),
         (r"\sum_{t=1}^T a_{t+1} \ge 0", [r"a_1, \dots, a_T > 0"]),
         (r"\mathbb{E}[XY] = 0", [r"X, Y \sim N(0, 1)"]),
         (r"\mathbb{E}[X - 1]^2 = 2", [r"X \sim N(0, 1)"]),

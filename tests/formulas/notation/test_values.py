@@ -22,8 +22,8 @@ w = rng.normal(size=(n, d))
 M, N = rng.normal(size=(m, d)), rng.normal(size=(d, d))
 A, B = (root @ root.T + np.eye(d) for root in rng.normal(size=(2, d, d)))
 EYE = np.eye(d)
-VALUES = dict(x=x, y=y, p=p, q=q, u=u, v=v, a=a, b=b, w=w, M=M, N=N, A=A, B=B)
-SIZES = dict(n=n, k=k, d=d, m=m)
+VALUES = {name: globals()[name] for name in "xypquvabwMNAB"}
+SIZES = {"n": n, "k": k, "d": d, "m": m}
 GIVEN = [
     r"x, y, p, q \in \mathbb{R}",
     "n, k are positive integers",
@@ -42,7 +42,10 @@ SCALARS = [
     (r"\nicefrac{x}{y} - {p \over q}", x / y - p / q),
     (r"p\log\frac pq + (1-p)\ln\frac{1-p}{1-q}", special.rel_entr([p, 1 - p], [q, 1 - q]).sum()),
     (r"\log{\left(x + 1 \right)}^{2}", math.log(x + 1) ** 2),
-    (r"\log^2 x + \log x^2 + \log\log x", math.log(x) ** 2 + 2 * math.log(x) + math.log(math.log(x))),
+    (
+        r"\log^2 x + \log x^2 + \log\log x",
+        math.log(x) ** 2 + 2 * math.log(x) + math.log(math.log(x)),
+    ),
     (r"\log_2 x + \log_{10}(p) + \lg q", math.log2(x) + math.log10(p) + math.log2(q)),
     (r"\log 2x \log p", math.log(2 * x) * math.log(p)),
     (r"\ln 1/p", -math.log(p)),
@@ -63,12 +66,18 @@ SCALARS = [
     (r"n! + \binom nk + {n \choose 1} + (n-k)!", 120 + 10 + 5 + 6),
     (r"\Gamma(x) + \ln\Gamma(p) + \zeta(x)", math.gamma(x) + math.lgamma(p) + special.zeta(x)),
     (r"\Gamma'(x)", math.gamma(x) * special.digamma(x)),
-    (r"\Phi(-x) + \operatorname{erf}(y) + \mathrm{erfc}(x)", special.ndtr(-x) + math.erf(y) + math.erfc(x)),
+    (
+        r"\Phi(-x) + \operatorname{erf}(y) + \mathrm{erfc}(x)",
+        special.ndtr(-x) + math.erf(y) + math.erfc(x),
+    ),
     (r"\mathbb{1}\{x > 0\} + 2\mathbf{1}_{\{y \ge 0\}} + 4\mathbb{I}[p < q < 1]", 5),
     (r"h(x + 1) h(y)^2", ((x + 1) ** 2 + 1) * (y * y + 1) ** 2),
     (r"\underbrace{x + y}_{\text{bias}} \cdot 2", 2 * (x + y)),
     ("x**2/2 - exp(-x) + abs(y)", x * x / 2 - math.exp(-x) - y),
-    ("sqrt(p*q) + log2(x) + x^-1 + 2^(x+1)", math.sqrt(p * q) + math.log2(x) + 1 / x + 2 ** (x + 1)),
+    (
+        "sqrt(p*q) + log2(x) + x^-1 + 2^(x+1)",
+        math.sqrt(p * q) + math.log2(x) + 1 / x + 2 ** (x + 1),
+    ),
     ("xlogx + pq", x * math.log(x) + p * q),
     ("√x + x² − π·y", math.sqrt(x) + x * x - math.pi * y),
 ]
@@ -101,12 +110,18 @@ SUMS = [
     ("∑ᵢ aᵢ bᵢ", a @ b),
 ]
 VECTORS = [
-    (r"\|u\| + \lVert v \rVert_2^2 + \left\Vert u \right\Vert^2_1", norm(u) + v @ v + norm(u, 1) ** 2),
+    (
+        r"\|u\| + \lVert v \rVert_2^2 + \left\Vert u \right\Vert^2_1",
+        norm(u) + v @ v + norm(u, 1) ** 2,
+    ),
     (r"||u||_\infty \|v\|_{x} \|u\|_{\ell_3}", norm(u, np.inf) * norm(v, x) * norm(u, 3)),
     (r"\langle u, v\rangle + \left< u, u \right> + u \cdot v", 2 * u @ v + u @ u),
     (r"u^T v + u^\top v + u'v + u^{\mathsf T} v + u^\intercal v", 5 * u @ v),
     (r"(u - v)^\top A (u + v) \, u^\top v", (u - v) @ A @ (u + v) * (u @ v)),
-    (r"\|u\|_A + \|v\|_{A^{-1}}^2 + \langle u, v\rangle_B", (u @ A @ u) ** 0.5 + v @ inv(A) @ v + u @ B @ v),
+    (
+        r"\|u\|_A + \|v\|_{A^{-1}}^2 + \langle u, v\rangle_B",
+        (u @ A @ u) ** 0.5 + v @ inv(A) @ v + u @ B @ v,
+    ),
     (r"\big| \|u\| - \|v\| \big|", abs(norm(u) - norm(v))),
     (r"\frac{u}{\|u\|} - 2xv", u / norm(u) - 2 * x * v),
     (r"\sum_i u_i v_i + \max_j |u_j| + (Mu)_k", u @ v + abs(u).max() + (M @ u)[1]),
@@ -124,17 +139,29 @@ MATRICES = [
     (r"(A + xI)^{-1} - I_d", inv(A + x * EYE) - EYE),
     (r"N^3 + N^{-2} + N^k", N @ N @ N + inv(N @ N) + N @ N),
     (r"A^{1/2} B \sqrt{A}", scipy.linalg.sqrtm(A) @ B @ scipy.linalg.sqrtm(A)),
-    (r"e^{N} + \exp(-A) + \log B", scipy.linalg.expm(N) + scipy.linalg.expm(-A) + scipy.linalg.logm(B)),
+    (
+        r"e^{N} + \exp(-A) + \log B",
+        scipy.linalg.expm(N) + scipy.linalg.expm(-A) + scipy.linalg.logm(B),
+    ),
     (r"M^\dagger", np.linalg.pinv(M)),
     (r"A \circ B + \operatorname{diag}(u)", A * B + np.diag(u)),
-    (r"\mathrm{Tr}(AB) + \operatorname{tr} N + \text{trace}[A]^2", np.trace(A @ B + N) + np.trace(A) ** 2),
+    (
+        r"\mathrm{Tr}(AB) + \operatorname{tr} N + \text{trace}[A]^2",
+        np.trace(A @ B + N) + np.trace(A) ** 2,
+    ),
     (r"\det(A)^{1/d} + \log\det B + \det N", det(A) ** (1 / 3) + math.log(det(B)) + det(N)),
     (r"\lambda_{\max}(A) - \lambda_\min(B) + \lambda_k(A)", eigvalsh(A)[1:].sum() - eigvalsh(B)[0]),
     (r"\sigma_{\min}(M) + \sigma_1(M) + \operatorname{rank}(M)", svd(M)[1][::2].sum() + 3),
     (r"\sum_{i=1}^d \lambda_i(A) \sigma_i(N)", eigvalsh(A)[::-1] @ svd(N)[1]),
-    (r"\|M\|_F + \|M\|_{\mathrm{op}} + \|N\|_2 + \|M\|_*", norm(M) + norm(M, 2) + norm(N, 2) + norm(M, "nuc")),
+    (
+        r"\|M\|_F + \|M\|_{\mathrm{op}} + \|N\|_2 + \|M\|_*",
+        norm(M) + norm(M, 2) + norm(N, 2) + norm(M, "nuc"),
+    ),
     (r"\|M\|_1 + \|M\|_\infty + \|M\|_{\max}", norm(M, 1) + norm(M, np.inf) + abs(M).max()),
-    (r"\langle A, N \rangle + \prod_i A_{ii} + \sum_{i,j} M_{ij}", (A * N).sum() + A.diagonal().prod() + M.sum()),
+    (
+        r"\langle A, N \rangle + \prod_i A_{ii} + \sum_{i,j} M_{ij}",
+        (A * N).sum() + A.diagonal().prod() + M.sum(),
+    ),
     ("tr(A @ B) + lambda_max(A) + det(inv(A))", np.trace(A @ B) + eigvalsh(A)[-1] + 1 / det(A)),
 ]
 
@@ -144,7 +171,9 @@ def test_a_formula_has_its_value(formula, expected):
     lemma = inlined(read_lemma(f"{formula} = 0", GIVEN))
     values = {name: np.asarray(value)[None] for name, value in VALUES.items()}
     program = Program(lemma)
-    scope = Scope(program, FLOATS, values | {name: np.float64(size) for name, size in SIZES.items()})
+    scope = Scope(
+        program, FLOATS, values | {name: np.float64(size) for name, size in SIZES.items()}
+    )
     with np.errstate(all="ignore"):
         value = scope[program.compile(lemma.links[0].left)]
     assert not lemma.undeclared
