@@ -1,6 +1,6 @@
 """A link with a hidden constant: give the constant a value, or hand the link to `compare`."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 
 from ..errors import BoundkitError
@@ -11,6 +11,7 @@ from ..results import Verdict
 from .algebra.facts import Fact, positive
 from .algebra.terms import variable
 from .outcomes import Undecided
+from .scalars.goals import Lines
 from .scalars.regions import Region
 from .scalars.signs import Signs
 from .translation import Claim
@@ -19,23 +20,18 @@ _CONSTANTS = (1, 2, 3, 4, 8, 16, 100, 10_000)
 _SECONDS_TO_COMPARE = 3  # `compare` counts processor time
 
 
-def explicit_versions(
-    claim: Claim, link: Assertion, is_plausible: Callable[[Fact], bool], most: int = 3
-) -> Iterator[tuple[str, list[Fact]]]:
-    """The link with the smallest round constants that may do, each with a line that says so."""
+def explicit_versions(claim: Claim, link: Assertion) -> Iterator[tuple[str, list[Fact]]]:
+    """The link with ever larger round constants, each with a line that says so."""
     pairs = [(claim.left, claim.right)] * (link.sign[0] != ">")
     pairs += [(claim.right, claim.left)] * (link.sign[0] != "<")
-    tried = 0
     for constant in _CONSTANTS:
         facts = [Fact(constant * big - small) for small, big in pairs]
-        if tried < most and all(map(is_plausible, facts)):
-            tried += 1
-            yield f"The hidden constant can be {constant}", facts
+        yield f"The hidden constant can be {constant}", facts
 
 
 def by_compare(
     lemma: ParsedLemma, link: Assertion, premises: Region, signs: Signs
-) -> list[tuple[int, str]] | Undecided:
+) -> Lines | Undecided:
     """The lines of a proof by `compare`, which takes every symbol to be positive."""
     lemma = inlined(replace(lemma, links=(link,)))
     link = lemma.links[0]
@@ -52,7 +48,8 @@ def by_compare(
     ]
     pairs = [(link.left, link.right)] * (link.sign[0] != ">")
     pairs += [(link.right, link.left)] * (link.sign[0] != "<")
-    lines = []
+    lines: Lines = []
+    signs.trusted.add("compare")
     for small, big in pairs:
         try:
             seconds = _SECONDS_TO_COMPARE * signs.work.effort

@@ -51,7 +51,7 @@ class Interpolant:
     def lines(self) -> tuple[str, ...]:
         f = self.name
         table = [
-            f"at {k.label} = {_shown(k.x)}: {f} = {k.value}, ∇{f} = {_shown(k.gradient)}"
+            f"at {k.label} = {shown(k.x)}: {f} = {k.value}, ∇{f} = {shown(k.gradient)}"
             for k in self.knots
         ]
         exists = (
@@ -97,7 +97,7 @@ def quadratic(
     if len(tilt) == 1:
         piece = Piece(None, curvature / 2, tilt[0], height)
         return Interpolant(name, tuple(knots), f"{name}(x) = {_polynomial(piece)}", (piece,))
-    parts = [(curvature / 2, "‖x‖²"), (Fraction(any(tilt)), f"⟨{_shown(tilt)}, x⟩"), (height, "")]
+    parts = [(curvature / 2, "‖x‖²"), (Fraction(any(tilt)), f"⟨{shown(tilt)}, x⟩"), (height, "")]
     return Interpolant(name, tuple(knots), f"{name}(x) = {_sum(parts)}")
 
 
@@ -166,5 +166,6 @@ def _sum(parts: Sequence[tuple[Fraction, str]]) -> str:
     return "0" if not written else written[3:] if written[1] == "+" else "-" + written[3:]
 
 
-def _shown(numbers: Numbers) -> str:
+def shown(numbers: Fraction | Numbers) -> str:
+    numbers = numbers if isinstance(numbers, tuple) else (numbers,)
     return str(numbers[0]) if len(numbers) == 1 else f"({', '.join(map(str, numbers))})"

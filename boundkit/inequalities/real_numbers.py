@@ -1,20 +1,20 @@
 """Decide a link that is about numbers alone."""
 
 from dataclasses import replace
+from itertools import islice
 
 from ..formulas.notation.parsed import Assertion, ParsedLemma
+from ..formulas.notation.printing import plain
 from .algebra.facts import Fact
 from .algebra.functions import is_algebraic
 from .hidden_constants import by_compare, explicit_versions
 from .outcomes import Contradictory, Counterexample, Outcome, Undecided
-from .reporting import counterexample, point_text, proved
-from .scalars.goals import Argument, Goal
+from .reporting import contradiction, counterexample, point_text, proved
+from .scalars.goals import Goal, Lines
 from .scalars.points import Point, point_of
 from .scalars.regions import Region
-from .scalars.search import Search
+from .scalars.search import SHORT_PROOF, Search
 from .translation import Claim, Translation
-
-_SHORT_PROOF = 3.6  # the depth to which a side question is followed
 
 
 def decide_numbers(lemma: ParsedLemma, link: Assertion, search: Search) -> Outcome:
@@ -22,48 +22,58 @@ def decide_numbers(lemma: ParsedLemma, link: Assertion, search: Search) -> Outco
     exact = replace(lemma, premises=tuple(p for p in lemma.premises if not p.hidden_constant))
     claim = Translation(exact).claim(link)
     # A premise that hides a constant can hold if it does with the constant 1.
-    whole = claim if exact == lemma else Translation(lemma).claim(link)
-    names = [each.name for each in lemma.free]
-    example = point_of(whole.premises, names, signs)
-    if example is None and (reason := contradiction(claim.premises, search)):
+    stated = claim if exact == lemma else Translation(lemma).claim(link)
+    example = point_of(stated.premises, (each.name for each in lemma.free), signs)
+    if example is None and (reason := contradiction(claim.premises, signs)):
         return Contradictory(reason)
     if exact == lemma and not link.hidden_constant and (found := _refuted(claim, lemma, search)):
         return found
-    if not _can_hold(whole, example, search):
+    if not _can_hold(stated, example, search):
         return Undecided("no values were found that meet the premises")
-    trusted: set[str] = set()
     for need in claim.needs:
         region = claim.premises.where(need.where) if need.where else claim.premises
-        if (argument := search.prove(Goal(need.fact, region), _SHORT_PROOF)) is None:
+        if search.prove(Goal(need.fact, region), SHORT_PROOF) is None:
             return _undefined(need.fact, region, search)
-        trusted |= argument.all_trusted()
-    premises = claim.premises.where(*(need.fact for need in claim.needs if need.where is None))
-    place = point_text(example or {})
-    if not link.hidden_constant:
-        if argument := search.prove(Goal(claim.fact, premises)):
-            return proved(argument.lines(), trusted | argument.all_trusted(), place)
+    if link.hidden_constant:
+        lines = _up_to_a_constant(claim, lemma, link, search)
+    else:
+        lines = _as_written(claim, exact, link, search)
+    if isinstance(lines, Undecided):
+        return lines
+    return proved(lines, signs.trusted, point_text(example or {}))
+
+
+def _as_written(
+    claim: Claim, lemma: ParsedLemma, link: Assertion, search: Search
+) -> Lines | Undecided:
+    # A maximum inside exp or log is often used only as something above its arguments.
+    loosening = Translation(lemma, loosens_extremes=True)
+    if not is_algebraic(claim.fact.term) and (loose := loosening.claim(link)).fact != claim.fact:
+        region = loose.domain.where(*loosening.loosened)
+        with search.signs.work.share(1 / 2):
+            if search.signs.is_plausible(loose.fact, region) and (
+                argument := search.prove(Goal(loose.fact, region))
+            ):
+                opening = f"It holds whenever {' and '.join(map(str, loosening.loosened))}"
+                return [(0, opening), *argument.lines()]
+    argument = search.prove(Goal(claim.fact, claim.domain))
+    if argument is None:
         return Undecided("no proof was found")
-    for opening, facts in explicit_versions(claim, link, lambda f: signs.is_plausible(f, premises)):
-        arguments = [search.prove(Goal(fact, premises), 1) for fact in facts]
-        if all(arguments):
-            steps = Argument(claim.fact, "", tuple(("", each) for each in arguments if each))
-            lines = [(0, opening), *list(steps.lines())[1:]]
-            return proved(lines, trusted | steps.all_trusted(), place)
-    compared = by_compare(lemma, link, premises, signs)
-    if isinstance(compared, Undecided):
-        return compared
-    return proved(compared, trusted, place, "the certificates of `compare`, rechecked exactly")
+    return argument.lines(plain(link, lemma))
 
 
-def contradiction(premises: Region, search: Search) -> str | None:
-    """Why the premises cannot hold, if that is proved; it names as few of them as it can."""
+def _up_to_a_constant(
+    claim: Claim, lemma: ParsedLemma, link: Assertion, search: Search
+) -> Lines | Undecided:
     signs = search.signs
-    if not signs.is_empty(premises):
-        return None
-    for fact in premises.facts:
-        fewer = Region(whole=premises.whole).where(*(f for f in premises.facts if f != fact))
-        premises = fewer if signs.is_empty(fewer) else premises
-    return f"no values have {' and '.join(map(str, premises.facts))}"
+    versions = explicit_versions(claim, link)
+    likely = (v for v in versions if all(signs.is_plausible(f, claim.domain) for f in v[1]))
+    with signs.work.share(2 / 3):
+        for opening, facts in islice(likely, 3):
+            arguments = [search.prove(Goal(fact, claim.domain), SHORT_PROOF) for fact in facts]
+            if all(arguments):
+                return [(0, opening), *(line for a in arguments if a for line in a.lines())]
+    return by_compare(lemma, link, claim.domain, signs)
 
 
 def _can_hold(claim: Claim, example: Point | None, search: Search) -> bool:
@@ -73,21 +83,17 @@ def _can_hold(claim: Claim, example: Point | None, search: Search) -> bool:
     if not all(is_algebraic(fact.term) for fact in region.facts) or region.whole & region.names:
         return False
     answer = search.signs.ask(region, 0, 50)
-    return (
-        answer.status == "sat" and answer.is_exact and not any(n.where for n in claim.premise_needs)
-    )
+    is_plain = not any(need.where for need in claim.premise_needs)
+    return answer.status == "sat" and answer.is_exact and is_plain
 
 
 def _refuted(claim: Claim, lemma: ParsedLemma, search: Search) -> Counterexample | None:
     names = [each.name for each in lemma.free]
-    region = claim.premises.where(*(need.fact for need in claim.needs if need.where is None))
-    point = point_of(region, names, search.signs, failing=claim.fact)
+    point = point_of(claim.domain, names, search.signs, failing=claim.fact)
     if point is None or not all(n.holds_at(point) for n in claim.premise_needs + claim.needs):
         return None
     witness = {name: value.rational for name, value in point.items() if value.rational is not None}
-    if len(witness) < len(point):
-        return None
-    return counterexample(claim, point, dict(witness))
+    return counterexample(claim, point, dict(witness)) if len(witness) == len(point) else None
 
 
 def _undefined(need: Fact, region: Region, search: Search) -> Undecided:

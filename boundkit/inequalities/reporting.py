@@ -8,15 +8,22 @@ from .algebra.terms import Term
 from .algebra.values import approximately
 from .interpolant import Interpolant
 from .outcomes import Counterexample, Proved, Witness
-from .scalars.goals import TRUSTS
+from .scalars.regions import Region
+from .scalars.signs import Signs
 from .translation import Claim
 
 _MOST_LINES = 10
+_TRUSTS = {
+    "solver": "z3's decision procedure for real polynomials",
+    "bounds": "standard bounds on exp, log and the like, each of which has a test",
+    "intervals": "mpmath's interval arithmetic",
+    "interpolation": "the interpolation inequalities of Taylor, Hendrickx and Glineur (2017)",
+    "compare": "the certificates of `compare`, rechecked exactly",
+    "algebra": "boundkit's reading of the text, and its exact algebra",
+}
 
 
-def proved(
-    lines: Iterable[tuple[int, str]], trusted: Iterable[str], example: str, *more: str
-) -> Proved:
+def proved(lines: Iterable[tuple[int, str]], trusted: Iterable[str], example: str) -> Proved:
     """The outer steps of an argument, as many as fit, and then why it is not vacuous."""
     lines = list(lines)
     fitting = (d for d in range(len(lines)) if sum(depth <= d for depth, _ in lines) <= _MOST_LINES)
@@ -28,7 +35,17 @@ def proved(
     where = f", as at {example}" if example else ""
     shown.append(f"The premises can hold{where}; both sides are defined wherever they do.")
     used = {*trusted, "algebra"}
-    return Proved(tuple(shown), (*more, *(TRUSTS[key] for key in TRUSTS if key in used)))
+    return Proved(tuple(shown), tuple(_TRUSTS[key] for key in _TRUSTS if key in used))
+
+
+def contradiction(premises: Region, signs: Signs) -> str | None:
+    """Why the premises cannot hold, if that is proved; it names as few of them as it can."""
+    if not signs.is_empty(premises):
+        return None
+    for fact in premises.facts:
+        fewer = Region(tuple(f for f in premises.facts if f != fact), premises.whole)
+        premises = fewer if signs.is_empty(fewer) else premises
+    return f"no values have {' and '.join(map(str, premises.facts))}"
 
 
 def point_text(point: Mapping[str, Term]) -> str:

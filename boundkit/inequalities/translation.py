@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import reduce
+from functools import cached_property, reduce
 
 from ..formulas.notation.parsed import Assertion, ParsedLemma
 from ..formulas.tree import Apply, Constant, Node, Number, Symbol
@@ -68,11 +68,22 @@ class Claim:
     right: Term
     fact: Fact
 
+    @cached_property
+    def domain(self) -> Region:
+        """Where the premises hold and the link's needs are met."""
+        return self.premises.where(*(need.fact for need in self.needs if need.where is None))
+
 
 class Translation:
-    """Scalars as terms, gathering what their operations need."""
+    """Scalars as terms, gathering what their operations need.
 
-    def __init__(self, lemma: ParsedLemma) -> None:
+    If it `loosens_extremes`, each maximum is a new variable, of which `loosened` says only that it
+    is at least the arguments; and so for minima.
+    """
+
+    def __init__(self, lemma: ParsedLemma, *, loosens_extremes: bool = False) -> None:
+        self.loosened: list[Fact] = []
+        self._extremes: dict[tuple[Term, ...], Term] | None = {} if loosens_extremes else None
         self.lemma = lemma
         self.whole = frozenset(each.name for each in lemma.free if each.whole and not each.shape)
         self.defined: dict[str, Term] = {}
@@ -88,6 +99,10 @@ class Translation:
         # A premise holds only where it has a value. A definition's needs are not assumed so.
         premise_needs = self.taken_needs()
         implied = [need.fact for need in premise_needs if need.where is None]
+        counts = [t for name, t in self.defined.items() if self.lemma.variables[name].whole]
+        facts += [
+            Fact(fn.floor(t) - t, "==") for t in counts if not Region(whole=self.whole).is_whole(t)
+        ]
         premises = Region(whole=self.whole).where(*implied, *facts)
         left, right = self.sides(link)
         needs = of_definitions + self.taken_needs()
@@ -131,6 +146,14 @@ class Translation:
                 return self._power(x, as_term(Fraction(1, 2)))
             case "pow", (x, k):
                 return self._power(x, k)
+            case (("max" | "min"), _) if self._extremes is not None:
+                side = as_term(1 if operation == "max" else -1)
+                fresh = variable("M" + "'" * (len(self._extremes) + 1))
+                extreme = self._extremes.setdefault((side, *terms), fresh)
+                self.loosened += [
+                    Fact(side * (extreme - term)) for term in terms if extreme is fresh
+                ]
+                return extreme
             case "tan", (x,):
                 return self._applied("div", fn.sin(x), fn.cos(x))
             case _:

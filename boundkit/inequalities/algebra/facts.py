@@ -40,7 +40,8 @@ class Fact:
         """Its truth where every variable is a constant, with certainty; None if that fails."""
         try:
             for each in (*domain(self.term), self):
-                sign = sign_of_constant(substitute(each.term, point))
+                value = substitute(each.term, point)
+                sign = None if value.names else sign_of_constant(value)
                 if sign not in ALLOWED_SIGNS[each.relation]:
                     return None if sign is None else False
         except NoValueError:
@@ -72,7 +73,8 @@ def domain(term: Term) -> list[Fact]:
 
 
 def _is_plain(fact: Fact) -> bool:
-    return fact.term.rational is not None and fact.term.rational > 0
+    parts = fact.term.ordered
+    return bool(parts) and all(c > 0 and all(b.is_positive for b, _ in m) for m, c in parts)
 
 
 def smoothness(term: Term, name: str) -> list[Fact]:

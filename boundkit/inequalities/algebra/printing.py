@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 
+from .factoring import factored
 from .terms import Base, Monomial, Rational, Term, total
 
 
@@ -14,6 +15,21 @@ def text(term: Term) -> str:
 def bracketed(term: Term) -> str:
     written = text(term)
     return written if written.replace("_", "").isalnum() else f"({written})"
+
+
+def factored_text(term: Term) -> str:
+    """As a product over a product, which can stand as a factor."""
+    scale, factors = factored(term)
+    if scale < 0 and (
+        sums := [i for i, (f, k) in enumerate(factors) if len(f.parts) > 1 and k % 2 == 1]
+    ):
+        scale, factors = (
+            -scale,
+            [(-f if i == sums[0] else f, k) for i, (f, k) in enumerate(factors)],
+        )
+    powers = tuple((Base("group", factor), k) for factor, k in factors)
+    written = "-" * (scale < 0) + _product(powers, abs(scale))
+    return f"({written})" if "/" in written or scale < 0 else written
 
 
 def _product(monomial: Monomial, c: Fraction) -> str:

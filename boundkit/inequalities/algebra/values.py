@@ -1,7 +1,7 @@
 """The value of a term: in floats, which only steer, and in intervals, which prove."""
 
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -122,6 +122,7 @@ def enclosure(term: Term, box: Mapping[str, Interval], on: Intervals) -> Interva
     return of_term(term)
 
 
+@lru_cache(maxsize=1024)
 def sign_of_constant(term: Term) -> int | None:
     """The sign of a term without variables, with certainty; None if that cannot be had."""
     if (number := term.rational) is not None:

@@ -15,7 +15,7 @@ from .goals import Argument, Goal
 from .signs import Signs
 
 _MOST_VARIABLES = 3
-_MOST_BOXES = 400
+_MOST_BOXES = 200
 _NARROWEST = Fraction(1, 2**22)  # as a share of the range; narrower still, the lemma is tight
 _BITS = 64
 
@@ -36,7 +36,7 @@ def by_boxes(goal: Goal, signs: Signs) -> Argument | None:
     pending, count = [whole], 0
     while pending:
         box, count = pending.pop(), count + 1
-        signs.work.spend(0.1 + len(f.powers) * (1 + len(box)) / 20)
+        signs.work.spend(0.2 + (len(f.powers) + len(f.parts)) * (1 + len(box)) / 10)
         if _is_positive(f, box, slopes) or any(_is_positive(-term, box) for term in limits):
             continue
         share, name = max(((b - a) / (whole[x][1] - whole[x][0]), x) for x, (a, b) in box.items())
@@ -45,7 +45,8 @@ def by_boxes(goal: Goal, signs: Signs) -> Argument | None:
         low, high = box[name]
         pending += [{**box, name: (low, (low + high) / 2)}, {**box, name: ((low + high) / 2, high)}]
     reason = f"by interval arithmetic on {(count + 1) // 2} piece{'s' * (count > 1)}"
-    return Argument(goal.fact, reason, trusts=frozenset(["intervals"]))
+    signs.trusted.add("intervals")
+    return Argument(goal.fact, reason)
 
 
 def _hull(goal: Goal, signs: Signs) -> Box | None:

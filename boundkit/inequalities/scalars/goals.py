@@ -1,13 +1,14 @@
 """Goals, the moves that reduce one goal to others, and a finished argument."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ..algebra.facts import Fact
 from ..algebra.terms import Term
 from .regions import Region
 
-_LONGEST_CLAIM = 110
+Lines = list[tuple[int, str]]  # the steps of an argument, each with its depth
+
+_LONGEST_CLAIM = 130
 
 
 @dataclass(frozen=True)
@@ -41,31 +42,18 @@ class Move:
 
 @dataclass(frozen=True)
 class Argument:
-    """Why a fact holds. `trusts` has keys of `TRUSTS`."""
+    """Why a fact holds."""
 
     claim: Fact
     reason: str
     parts: tuple[tuple[str, "Argument"], ...] = ()
-    trusts: frozenset[str] = frozenset()
 
-    def all_trusted(self) -> frozenset[str]:
-        return self.trusts.union(*(part.all_trusted() for _, part in self.parts))
-
-    def lines(self, label: str = "", depth: int = 0) -> Iterator[tuple[int, str]]:
-        """Each step with its depth, leaving out those that say 0 ≥ 0."""
-        if depth and not self.claim.term:
-            return
-        claim = str(self.claim)
+    def lines(self, claim: str = "", label: str = "") -> Lines:
+        """The steps, without those that say 0 ≥ 0. `claim` is the fact in the author's words."""
+        claim = claim or str(self.claim)
         claim = claim if len(claim) <= _LONGEST_CLAIM else claim[: _LONGEST_CLAIM - 2] + " …"
-        yield depth, f"{label}{': ' * bool(label)}{claim}, {self.reason}"
+        lines = [(0, f"{label}{': ' * bool(label)}{claim}, {self.reason}")]
         for name, part in self.parts:
-            yield from part.lines(name, depth + 1)
-
-
-TRUSTS = {
-    "solver": "z3's decision procedure for real polynomials",
-    "bounds": "standard bounds on exp, log and the like, each of which has a test",
-    "intervals": "mpmath's interval arithmetic",
-    "interpolation": "the interpolation inequalities of Taylor, Hendrickx and Glineur (2017)",
-    "algebra": "boundkit's reading of the text, and its exact algebra",
-}
+            if part.claim.term:
+                lines += [(depth + 1, line) for depth, line in part.lines(label=name)]
+        return lines

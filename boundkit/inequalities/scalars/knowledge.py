@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from itertools import combinations
 
 from ...formulas.intervals import ends
@@ -22,10 +23,10 @@ _LARGEST_CONSTANT = 10**40
 
 @dataclass(frozen=True)
 class Clause:
-    """At least one of the facts holds. `source` names the bound, if an argument should cite it."""
+    """At least one of the facts holds. `is_bound` if it comes from the table of bounds."""
 
     facts: tuple[Fact, ...]
-    source: str = ""
+    is_bound: bool = False
 
 
 def clauses_about(terms: Iterable[Term], level: int) -> Iterator[Clause]:
@@ -102,7 +103,12 @@ def _enclosing(constant: Term) -> Iterator[Clause]:
         yield Clause((Fact(math.ceil(high / step) * step - constant),))
 
 
-def _bounding(function: str, u: Term, y: Term, level: int) -> Iterator[Clause]:
+@lru_cache(maxsize=1024)
+def _bounding(function: str, u: Term, y: Term, level: int) -> tuple[Clause, ...]:
+    return tuple(_bounds_at(function, u, y, level))
+
+
+def _bounds_at(function: str, u: Term, y: Term, level: int) -> Iterator[Clause]:
     if function in ("exp", "log"):  # both rise, and e^0 = 1
         across, up = (u, y - 1) if function == "exp" else (u - 1, y)
         for side in (1, -1):
@@ -114,6 +120,6 @@ def _bounding(function: str, u: Term, y: Term, level: int) -> Iterator[Clause]:
             margin = bound.margin(u, y)
             if len(cleared(margin)[0].parts) > _LONGEST_BOUND:
                 continue
-            yield Clause((*unless, Fact(margin)), bound.text)
+            yield Clause((*unless, Fact(margin)), is_bound=True)
             if bound.equal_at is not None:
                 yield Clause((*unless, Fact(u - bound.equal_at, "=="), positive(margin)))

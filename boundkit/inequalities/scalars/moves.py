@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from fractions import Fraction
 from itertools import pairwise
 
 import numpy as np
 
-from ..algebra.factoring import factored
+from ..algebra.factoring import common_unit, factored
 from ..algebra.facts import Fact, domain, positive
-from ..algebra.functions import derivative, has_derivative, is_algebraic, substitute
+from ..algebra.functions import derivative, exp, has_derivative, is_algebraic, substitute
 from ..algebra.printing import text
 from ..algebra.terms import (
     NoValueError,
@@ -23,7 +24,7 @@ from ..algebra.terms import (
 from .axis import axis_of
 from .goals import Goal, Move
 from .monotone import concave, growing, simplest_between
-from .rewriting import in_logarithms, isolated, simplified
+from .rewriting import by_exponential, in_logarithms, isolated, simplified
 from .signs import Signs
 
 _MOST_PIECES = 6
@@ -61,7 +62,16 @@ def _cases(goal: Goal, *cases: Fact, cost: float = 1) -> Move:
 
 
 def moves(goal: Goal, signs: Signs) -> Iterator[Move]:
-    for find in (_by_sign, _by_factors, _by_calculus, _by_whole_values, _by_pieces, _by_contrary):
+    rewritings = (_by_sign, _by_factors, _by_logarithms, _by_squaring)
+    others = (
+        _by_calculus,
+        _by_exponentials,
+        _by_whole_values,
+        _by_coefficient,
+        _by_pieces,
+        _by_contrary,
+    )
+    for find in rewritings + others:
         with suppress(NoValueError, TooLargeError):
             yield from find(goal, signs)
 
@@ -96,6 +106,52 @@ def _by_factors(goal: Goal, signs: Signs) -> Iterator[Move]:
         )
         if is_algebraic(first) and sides.count(0) > 1:
             yield _cases(goal, positive(first), positive(-first), Fact(first, "=="), cost=0.5)
+
+
+def _by_logarithms(goal: Goal, signs: Signs) -> Iterator[Move]:
+    if any(base.argument.bases("log") for base in goal.term.bases("exp")):
+        logs = in_logarithms(signs.reduced(goal.term, goal.region), goal.region, signs)
+        if logs is not None:
+            yield Move("by taking logarithms", (("", goal.about(logs)),), 0.3)
+
+
+def _by_exponentials(goal: Goal, signs: Signs) -> Iterator[Move]:
+    """Undo logarithms, if that leaves algebra or cancels an exponential."""
+    logs = total(
+        Term({monomial: c})
+        for monomial, c in goal.term.ordered
+        if [(base.kind, k) for base, k in monomial] == [("log", 1)]
+    )
+    if logs.names and (logs == goal.term or logs.bases("exp")):
+        unit = common_unit(c for monomial, c in logs.ordered if monomial[0][0].names)
+        raised = exp(logs / unit) - exp((logs - goal.term) / unit)
+        yield Move("by exponentiating", (("", goal.about(raised)),), 0.5)
+
+
+def _by_squaring(goal: Goal, signs: Signs) -> Iterator[Move]:
+    """Undo a square root of something that is not algebraic."""
+    for base, k in goal.term.powers:
+        if (
+            k == Fraction(1, 2)
+            and base.kind != "exp"
+            and not is_algebraic(from_powers([(base, 1)]))
+        ):
+            rooted = Term({m: c for m, c in goal.term.ordered if (base, k) in m})
+            rest = goal.term - rooted
+            side = signs.weak_sign(rooted, goal.region) if rooted and rest else 0
+            if side and signs.shows(Fact(-side * rest), goal.region):
+                yield Move("by squaring", (("", goal.about(side * (rooted**2 - rest**2))),), 0.4)
+                return
+
+
+def _by_coefficient(goal: Goal, signs: Signs) -> Iterator[Move]:
+    """Split on the sign of what multiplies an exponential, so that logarithms can be taken."""
+    groups = by_exponential(goal.term)
+    for size in groups.values() if len(groups) == 2 else ():
+        if is_algebraic(size) and not any(
+            signs.is_plausible(Fact(s * size), goal.region) for s in (1, -1)
+        ):
+            yield _cases(goal, positive(size), Fact(-size), cost=0.5)
 
 
 def _forms(goal: Goal, signs: Signs) -> dict[Term, str]:
@@ -166,7 +222,8 @@ def _by_calculus(goal: Goal, signs: Signs) -> Iterator[Move]:
         for name in sorted(form.names):
             if has_derivative(form, name):
                 with suppress(TooLargeError):
-                    options.append((_difficulty(derivative(form, name), name), name, form, how))
+                    difficulty = _difficulty(derivative(form, name), name) + bool(how)
+                    options.append((difficulty, name, form, how))
     options.sort(key=lambda option: option[0])
     axes = {}
     for find in (growing, concave):

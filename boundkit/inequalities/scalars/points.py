@@ -18,7 +18,8 @@ Point = dict[str, Term]  # each value is a constant, though not always a rationa
 
 _SAMPLES_TRIED = 4
 _DIGITS = (1, 2, 3, 5, 9, 17, 30)
-_FOR_SOLVER = 60
+_FOR_SOLVER = 40
+_PLAIN_VALUES = (1, 0, 2, -1, Fraction(1, 2), Fraction(1, 4))
 
 
 def point_of(
@@ -29,8 +30,23 @@ def point_of(
     target = region.where(failing.negated()) if failing else region
     for guess in _guesses(region, target, names, failing, signs):
         if (point := rounded_point(target, names, guess, signs)) is not None:
-            return point
+            return _simplest(point, target, signs)
     return None
+
+
+def _simplest(point: Point, region: Region, signs: Signs) -> Point:
+    """The point, with each value in turn as plain as the region allows."""
+    for name in point:
+        own = Region(tuple(f for f in region.facts if name in f.term.names), region.whole)
+        for value in map(as_term, _PLAIN_VALUES):
+            if value == point[name]:
+                break
+            signs.work.left -= len(own.facts) / 10  # a point in hand is not given up
+            with suppress(TooLargeError):
+                if contains(own, point | {name: value}):
+                    point[name] = value
+                    break
+    return point
 
 
 def rounded_point(

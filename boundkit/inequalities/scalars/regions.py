@@ -13,6 +13,7 @@ from ..algebra.terms import Base, Monomial, Rational, Term, from_powers, total
 from ..algebra.values import Floats
 
 _DRAWS = 500
+_EXTREMES = np.array([1e-100, 1e-30, 1e-12, 1e12, 1e30, 1e100, 1e300])
 _ROUND_VALUES = np.array([0, 0, 1, 1, -1, 2, -2, 0.5, -0.5, 3, 0.25, 4])
 
 
@@ -162,6 +163,8 @@ def _drawn(low: Any, high: Any, earlier: list[Any], rng: np.random.Generator) ->
     uniform, kind, side = rng.random((3, _DRAWS))
     distance = 10 ** np.clip(rng.normal(0, 1, _DRAWS) * rng.choice([0.5, 1, 2.5], _DRAWS), -6, 9)
     distance[kind > 0.93] = 0
+    far = (kind > 0.9) & (kind <= 0.93)
+    distance[far] = rng.choice(_EXTREMES, far.sum())
     share = np.where(kind < 0.6, uniform, distance / (1 + distance))
     between = np.where(side < 0.5, low + share * (high - low), high - share * (high - low))
     signed = np.where(side < 0.5, distance, -distance)

@@ -83,12 +83,18 @@ def _proper(term: Term) -> Term:
     return term
 
 
-def in_logarithms(term: Term, region: Region, signs: Signs) -> Term | None:
-    """log A - log B, which has the sign of the term A - B, if that undoes an exponential."""
+def by_exponential(term: Term) -> dict[Term, Term]:
+    """The coefficient of each exponential, and under 1 what has none."""
     groups: dict[Term, Term] = {}
     for monomial, c in term.ordered:
         grown = from_powers([(b, k) for b, k in monomial if b.kind == "exp" and b.names])
         groups[grown] = groups.get(grown, ZERO) + Term({monomial: c}) / grown
+    return groups
+
+
+def in_logarithms(term: Term, region: Region, signs: Signs) -> Term | None:
+    """log A - log B, which has the sign of the term A - B, if that undoes an exponential."""
+    groups = by_exponential(term)
     if len(groups) < 2:
         return None
     pieces = [(signs.weak_sign(size, region), grown * size) for grown, size in groups.items()]

@@ -17,15 +17,18 @@ from .signs import Signs
 from .solver import Method
 
 _DEPTHS = (1, 2.3, 3.6, 5, 7, 9)
+SHORT_PROOF = _DEPTHS[2]  # for a side question
 _LATER_MOVE = 0.4  # what each move costs beyond the one before it
 _MOST_FORCED = 12  # moves in a row that cost nothing
 # Units of work for the solver. It answers at once or not at all, so most tries are short.
-_ON_POLYNOMIALS: tuple[tuple[Method, int], ...] = (
-    ("cells", 40),
-    ("linearised", 20),
-    ("shuffled cells", 40),
-    ("shuffled cells", 40),
+_Tries = tuple[tuple[Method, int], ...]
+_AT_FIRST: _Tries = (
+    ("cells", 30),
+    ("linearised", 15),
+    ("shuffled cells", 30),
+    ("shuffled cells", 30),
 )
+_AT_LAST: _Tries = (("cells", 400), ("shuffled cells", 200), ("shuffled cells", 200))
 _ON_BOUNDS = 12
 
 
@@ -51,6 +54,10 @@ class Search:
         for depth in _DEPTHS:
             if depth <= deepest and (argument := self._prove(goal, depth, 0)):
                 return argument
+        if deepest == _DEPTHS[-1] and _is_polynomial(goal) and not self._nodes[goal].is_hopeless:
+            region = goal.region.where(*domain(goal.term))
+            node = self._by_polynomials(Goal(goal.fact, region), _AT_LAST)
+            return node and node.argument
         return None
 
     def _prove(self, given: Goal, depth: float, forced: int) -> Argument | None:
@@ -89,17 +96,17 @@ class Search:
 
     def _opened(self, given: Goal) -> _Node:
         signs = self.signs
-        signs.work.spend(1)
+        signs.work.spend(1 + len(given.term.parts) / 2)
         try:
             region = given.region.where(*domain(given.term))
             goal = Goal(given.fact, region.about(given.term.names))
             if signs.is_evident(goal.fact, region):
                 return _Node(_evident(goal.fact))
             if signs.is_empty(region):
-                return _Node(_by_solver(goal.fact, "as this case does not occur", region))
+                return _Node(Argument(goal.fact, "as this case does not occur"))
             if not goal.term.names or not signs.is_plausible(goal.fact, goal.region):
                 return _Node(is_hopeless=True)
-            if _is_polynomial(goal) and (node := self._by_polynomials(goal)):
+            if _is_polynomial(goal) and (node := self._by_polynomials(goal, _AT_FIRST)):
                 return node
             goal = self._simplified(goal)
             if argument := self._directly(goal):
@@ -108,12 +115,12 @@ class Search:
         except (NoValueError, TooLargeError):
             return _Node(is_hopeless=True)
 
-    def _by_polynomials(self, goal: Goal) -> _Node | None:
+    def _by_polynomials(self, goal: Goal, tries: _Tries) -> _Node | None:
         contrary = goal.region.where(goal.fact.negated())
-        for method, units in _ON_POLYNOMIALS:
+        for method, units in tries:
             answer = self.signs.ask(contrary, 0, units * self.signs.work.effort, method)
             if answer.status == "unsat":
-                return _Node(_by_solver(goal.fact, "by the solver", contrary))
+                return _Node(Argument(goal.fact, "by the solver"))
             if answer.status == "sat":
                 return (
                     _Node(is_hopeless=True) if answer.is_exact and not goal.region.whole else None
@@ -139,25 +146,28 @@ class Search:
             return _evident(goal.fact)
         reduced = goal.about(signs.reduced(goal.term, region))
         contrary = region.where(reduced.fact.negated())
+        if reduced.term.rational == 1 and goal.fact.relation != "==":
+            how = "" if is_algebraic(goal.term) else f", from {_BOUND_NAMES[1]} bounds"
+            return Argument(goal.fact, "by the solver" + how)
         if is_algebraic(reduced.term) and not _is_polynomial(goal):
             plain = replace(
                 contrary, facts=tuple(f for f in contrary.facts if is_algebraic(f.term))
             )
-            if signs.ask(plain, 0, _ON_POLYNOMIALS[0][1]).status == "unsat":
-                return _by_solver(goal.fact, "by the solver", plain)
+            if signs.ask(plain, 0, _AT_FIRST[0][1]).status == "unsat":
+                return Argument(goal.fact, "by the solver")
         for level in (1,) if _is_polynomial(reduced) else (1, 2):
             answer = signs.ask(contrary, level, _ON_BOUNDS)
             if answer.status == "unknown":
                 answer = signs.ask(contrary, level, _ON_BOUNDS / 2, "linearised")
             if answer.status == "unsat":
                 how = "" if _is_polynomial(reduced) else f", from {_BOUND_NAMES[level]} bounds"
-                return _by_solver(goal.fact, "by the solver" + how, contrary)
+                return Argument(goal.fact, "by the solver" + how)
             if answer.status == "unknown":
                 break
         return by_boxes(goal, signs) if goal.fact.relation in (">", ">=") else None
 
 
-_BOUND_NAMES = {1: "tangent", 2: "Taylor and Padé"}
+_BOUND_NAMES = {1: "sign and tangent", 2: "Taylor and Padé"}
 
 
 def _is_polynomial(goal: Goal) -> bool:
@@ -165,12 +175,4 @@ def _is_polynomial(goal: Goal) -> bool:
 
 
 def _evident(fact: Fact) -> Argument:
-    if fact.term.names:
-        return Argument(fact, "by the signs of its terms")
-    trusts = ["intervals"] * (fact.term.rational is None)
-    return Argument(fact, "by arithmetic", trusts=frozenset(trusts))
-
-
-def _by_solver(fact: Fact, reason: str, asked: Region) -> Argument:
-    bounds = ["bounds"] * (not all(is_algebraic(each.term) for each in asked.facts))
-    return Argument(fact, reason, trusts=frozenset(["solver", *bounds]))
+    return Argument(fact, "by the signs of its terms" if fact.term.names else "by arithmetic")

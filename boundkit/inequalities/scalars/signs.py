@@ -24,6 +24,7 @@ class Signs:
     def __init__(self, work: Work) -> None:
         self.work = work
         self.solver = Solver(work)
+        self.trusted: set[str] = set()  # what the answers so far rest on
         self._samples: dict[tuple[Region, frozenset[str]], Floats] = {}
         self._shown: dict[tuple[Fact, Region], bool] = {}
 
@@ -81,9 +82,7 @@ class Signs:
             self.ask(region, level, _SIDE_QUESTION).status == "unsat" for level in (0, 1)
         )
 
-    def ask(
-        self, region: Region, level: int, units: float, method: Method = "cells", *more: Clause
-    ) -> Answer:
+    def ask(self, region: Region, level: int, units: float, method: Method = "cells") -> Answer:
         """Ask the solver for a point of the region, with the bounds on functions up to a level."""
         try:
             known = list(clauses_about((fact.term for fact in region.facts), level))
@@ -94,10 +93,22 @@ class Signs:
             n = variable(name)
             known += [Clause((Fact(n - edge), Fact(edge - 1 - n))) for edge in (0, 1, 2, 3)]
         facts = [Clause((fact,)) for fact in region.facts]
-        return self.solver.check([*facts, *known, *more], units, method)
+        answer = self.solver.check([*facts, *known], units, method)
+        if answer.status == "unsat":
+            is_bounded = any(clause.is_bound for clause in known)
+            self.trusted |= {"solver", "bounds"} if is_bounded else {"solver"}
+            self._note_constants(*(fact.term for fact in region.facts))
+        return answer
+
+    def _note_constants(self, *terms: Term) -> None:
+        if any(not b.names and b.kind != "whole" for term in terms for b, _ in term.powers):
+            self.trusted.add("intervals")
 
     def is_evident(self, fact: Fact, region: Region) -> bool:
-        return _possible_signs(fact.term, region) <= set(ALLOWED_SIGNS[fact.relation])
+        is_so = _possible_signs(fact.term, region) <= set(ALLOWED_SIGNS[fact.relation])
+        if is_so:
+            self._note_constants(fact.term)
+        return is_so
 
     def reduced(self, term: Term, region: Region) -> Term:
         """A term of the same sign at every point, without the factors whose sign is known."""

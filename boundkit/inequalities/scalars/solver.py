@@ -12,10 +12,11 @@ from ..algebra.terms import Base, Rational, Term, TooLargeError, from_powers
 from ..effort import Work
 from .knowledge import Clause
 
-_STEPS_A_UNIT = 2000  # of z3's resource counter, for one unit of work
+_STEPS_A_UNIT = 3000  # of z3's resource counter, for one unit of work
 # z3 hardly counts its arithmetic on algebraic numbers, whose cost explodes with the degree. So high
 # degrees are not sent, and a clock stands behind the count in case it still stalls.
 _MAX_DEGREE = 16
+_MAX_DEGREE_IN_ONE_VARIABLE = 48
 _MAX_ROOT = 8
 _MAX_SUMMANDS = 300
 _BACKSTOP_MILLISECONDS = 4000
@@ -86,7 +87,11 @@ class _Script:
         self.is_exact = True
         self._symbols: dict[tuple[Base, Rational], str] = {}
         self._lines: list[str] = []
-        self._units = _units(fact.term for clause in clauses for fact in clause.facts)
+        terms = [fact.term for clause in clauses for fact in clause.facts]
+        bases = {base for term in terms for base, _ in term.powers if base.kind != "group"}
+        is_plain = len(bases) == 1 and all(k.denominator == 1 for t in terms for _, k in t.powers)
+        self._degree = _MAX_DEGREE_IN_ONE_VARIABLE if is_plain else _MAX_DEGREE
+        self._units = _units(terms)
         for clause in clauses:
             self._lines.append(f"(assert (or {' '.join(map(self._fact, clause.facts))}))")
         self.text = "\n".join(self._lines)
@@ -114,14 +119,14 @@ class _Script:
         products = []
         for monomial, c in term.ordered:
             factors = [symbol for base, k in monomial for symbol in self._factors(base, k)]
-            if len(factors) > _MAX_DEGREE:
+            if len(factors) > self._degree:
                 raise TooLargeError
             size = f"(/ {abs(c.numerator)}.0 {c.denominator}.0)"
             products.append(f"(* {size if c > 0 else f'(- {size})'} {' '.join(factors) or '1.0'})")
         return f"(+ 0.0 {' '.join(products) or '0.0'})"
 
     def _factors(self, base: Base, k: Rational) -> list[str]:
-        if k > _MAX_DEGREE and base.kind != "exp":
+        if k > self._degree and base.kind != "exp":
             raise TooLargeError
         if base.kind == "exp":
             unit = self._units.get(base, k)

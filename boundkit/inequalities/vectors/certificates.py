@@ -14,7 +14,7 @@ from ..algebra.factoring import factored, is_zero
 from ..algebra.facts import Fact, domain, positive
 from ..algebra.functions import rebuilt, rewritten
 from ..algebra.matrices import echelon
-from ..algebra.printing import bracketed, text
+from ..algebra.printing import factored_text
 from ..algebra.terms import (
     ONE,
     ZERO,
@@ -27,6 +27,8 @@ from ..algebra.terms import (
     total,
 )
 from ..algebra.values import Floats
+from ..scalars.goals import Lines
+from ..scalars.regions import Region
 from ..scalars.rewriting import isolated
 from ..scalars.signs import Signs
 from .classes import Condition
@@ -35,7 +37,6 @@ from .space import Vector
 from .squares import by_algebra, by_rounding
 from .system import System, coefficients, is_linear, label_of
 
-Lines = list[tuple[int, str]]
 Sum = list[tuple[Term, Condition]]
 
 _MOST_SPLITS = 4
@@ -62,10 +63,7 @@ def by_adding(system: System, signs: Signs, splits: int = 0) -> Lines | None:
         ]
         return _by_cases(cases, signs, splits)
     obstacles: list[Term] = []
-    for at in typical_points(system, signs, _POINTS_TRIED):
-        summands = _summands(system, at, signs)
-        if summands is None:
-            return None
+    for summands in _candidates(system, signs):
         if (failed := _unproved(summands, system, signs)) is None:
             return [(0, "the gap is " + _written(summands))]
         obstacles += failed
@@ -112,6 +110,21 @@ def typical_points(system: System, signs: Signs, count: int) -> Iterator[Floats]
     best = np.argsort(oddness, kind="stable")[: 8 * count : 8]
     for i in best if columns else best[:1]:
         yield Floats({name: values[i : i + 1] for name, values in floats.points.items()}, 1)
+
+
+def _candidates(system: System, signs: Signs) -> Iterator[Sum]:
+    """Sums that equal the gap, the plainest first."""
+    points = list(typical_points(system, signs, _POINTS_TRIED))
+    if points and any(row.kind == "textbook" for row in system.rows):
+        plain = replace(system, rows=tuple(r for r in system.rows if r.kind != "interpolation"))
+        for at in points[:2]:
+            if (found := _weighed(plain, system.vectors, at, signs)) is None:
+                break
+            yield found
+    for at in points:
+        if (found := _summands(system, at, signs)) is None:
+            return
+        yield found
 
 
 def _summands(system: System, at: Floats, signs: Signs) -> Sum | None:
@@ -164,19 +177,25 @@ def _unproved(summands: Sum, system: System, signs: Signs) -> list[Term] | None:
         need for term in terms for need in domain(term) if need.term.names <= system.parameters
     ]
     for fact in dict.fromkeys([*needs, *(Fact(weight) for weight, _ in summands)]):
-        if not signs.shows(fact, region):
+        if not _holds(fact, region, signs):
             sign = signs.weak_sign if fact.relation == ">=" else signs.strict_sign
             return [factor for factor, _ in factored(fact.term)[1] if not sign(factor, region)]
     strict = (weight for weight, row in summands if row.fact.relation == ">")
-    if system.goal.relation == ">" and not any(signs.shows(positive(w), region) for w in strict):
+    if system.goal.relation == ">" and not any(_holds(positive(w), region, signs) for w in strict):
         return []
     return None
+
+
+def _holds(fact: Fact, region: Region, signs: Signs) -> bool:
+    if signs.is_evident(fact, region):
+        return True
+    return signs.shows(Fact(signs.reduced(fact.term, region), fact.relation), region)
 
 
 def _written(summands: Sum) -> str:
     def part(weight: Term, row: Condition) -> str:
         if row.label == "1":
-            return text(weight)
-        return label_of(row) if weight == ONE else f"{bracketed(weight)}·{label_of(row)}"
+            return factored_text(weight)
+        return label_of(row) if weight == ONE else f"{factored_text(weight)}·{label_of(row)}"
 
     return " + ".join(part(*each) for each in summands) or "0"

@@ -37,6 +37,7 @@ class Condition:
 
     label: str
     fact: Fact
+    kind: Literal["", "interpolation", "textbook"] = ""
 
 
 @dataclass
@@ -70,17 +71,35 @@ class Function:
         flat = [replace(z, gradient=Vector()) for z in self.minimisers]
         for i, j in permutations(dict.fromkeys([*self.samples, *flat]), 2):
             if (margin := self._margin(i, j)) is not None:
-                yield Condition(f"I({i.label}, {j.label})", Fact(margin))
+                yield Condition(self._label("I", i, j), Fact(margin), "interpolation")
             if self.lipschitz is not None and self.model == "class":
                 distance = (i.x - j.x).square ** Fraction(1, 2)
-                yield Condition("", Fact(self.lipschitz * distance - i.value + j.value))
+                margin = self.lipschitz * distance - i.value + j.value
+                yield Condition(self._label("Lip", i, j), Fact(margin))
         for i in self.samples:
             if self.lipschitz is not None:
                 yield Condition("", Fact(self.lipschitz**2 - i.gradient.square))
             for z in self.minimisers:
                 # One step of length 1/high from any point cannot go below the minimum.
                 gain = i.gradient.square / (2 * self.high) if self.is_smooth and self.high else ZERO
-                yield Condition(f"M({i.label}, {z.label})", Fact(i.value - gain - z.value))
+                yield Condition(self._label("M", i, z), Fact(i.value - gain - z.value))
+
+    def textbook_conditions(self) -> Iterator[Condition]:
+        """Weaker than the interpolation inequalities, and easier to read."""
+        if self.model == "class" and self.low is not None and self.high is not None:
+            for i, j in permutations(self.samples, 2):
+                step = i.x - j.x
+                rise = i.value - j.value - j.gradient.dot(step)
+                below, above = rise - self.low * step.square / 2, self.high * step.square / 2 - rise
+                yield Condition(self._label("Lower", i, j), Fact(below), "textbook")
+                yield Condition(self._label("Upper", i, j), Fact(above), "textbook")
+
+    def _label(self, letter: str, i: Sample, j: Sample) -> str:
+        return f"{letter}{self._subscript}({i.label}, {j.label})"
+
+    @property
+    def _subscript(self) -> str:
+        return "" if self.name == "f" else f"_{self.name}"
 
     def _of_quadratic(self) -> Iterator[Condition]:
         assert self.low is not None
@@ -105,16 +124,25 @@ class Function:
         """What the labels of its conditions stand for."""
         f = self.name
         tangent = f"{f}(b) + ⟨∇{f}(b), a - b⟩"
-        if self.low is None:
-            return {"I": f"{f}(a) ≤ {tangent}", "M": f"{f}(a) ≥ {f}(b)"}
-        low = bracketed(self.low)
-        bent = f" + {low}*‖a - b‖²/2" * bool(self.low)
-        gain = ""
-        if self.high is not None:
-            turn = f"∇{f}(a) - ∇{f}(b)" + f" - {low}*(a - b)" * bool(self.low)
-            bent += f" + ‖{turn}‖²/{bracketed(2 * (self.high - self.low))}"
-            gain = f" + ‖∇{f}(a)‖²/{bracketed(2 * self.high)}" * bool(self.high)
-        return {"I": f"{f}(a) ≥ {tangent}{bent}", "M": f"{f}(a) ≥ {f}(b){gain}"}
+        lower = f"{f}(a) ≥ {tangent}{_times(self.low, '‖a - b‖²/2')}"
+        upper = f"{f}(a) ≤ {tangent}{_times(self.high, '‖a - b‖²/2')}"
+        meanings = {"Lower": lower, "Upper": upper, "I": upper if self.low is None else lower}
+        meanings["M"] = f"{f}(a) ≥ {f}(b)"
+        meanings["Lip"] = f"{f}(a) ≤ {f}(b){_times(self.lipschitz, '‖a - b‖')}"
+        if self.low is not None and self.high is not None:
+            turn = f"∇{f}(a) - ∇{f}(b){_times(-self.low, '(a - b)')}"
+            meanings["I"] += f" + ‖{turn}‖²/{bracketed(2 * (self.high - self.low))}"
+            meanings["M"] += f" + ‖∇{f}(a)‖²/{bracketed(2 * self.high)}" * bool(self.high)
+        return {letter + self._subscript: meaning for letter, meaning in meanings.items()}
+
+
+def _times(factor: Term | None, written: str) -> str:
+    if not factor:
+        return ""
+    is_negative = all(c < 0 for c in factor.parts.values())
+    return (
+        f" - {bracketed(-factor)}*{written}" if is_negative else f" + {bracketed(factor)}*{written}"
+    )
 
 
 def modelled(

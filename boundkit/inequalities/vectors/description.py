@@ -52,6 +52,7 @@ class Description(Translation):
         self.equations: list[Vector] = []
         self.functions: dict[str, Function] = {}
         self._vectors: dict[str, Vector] = {}
+        self._subgradients: list[Sample] = []
         claim = self.claim(link)
         for name, stated in lemma.functions.items():
             function = self._function(name)
@@ -74,12 +75,25 @@ class Description(Translation):
         return self.stated.premises.where(*(each.fact for each in self.conditions))
 
     def define(self, name: str, value: Node) -> None:
+        self._note_subgradient(value)
         if shape_of(value, self.lemma):
             self._vectors[name] = self.vector(value)
         else:
             super().define(name, value)
 
+    def _note_subgradient(self, node: Node) -> None:
+        """`g ∈ ∂f(x)` is read as g = ∇f(x), but at a kink two such vectors need not be equal."""
+        match node:
+            case Apply("gradient", (Symbol(name), point)) if not self._function(name).is_smooth:
+                if (sample := self._sample(name, point)) in self._subgradients:
+                    raise InexpressibleError("two subgradients at one point")
+                self._subgradients.append(sample)
+            case _:
+                pass
+
     def sides(self, assertion: Assertion) -> tuple[Term, Term]:
+        for side in (assertion.left, assertion.right) if assertion.sign == "==" else ():
+            self._note_subgradient(side)
         if not shape_of(assertion.left, self.lemma):
             return super().sides(assertion)
         if assertion.sign not in ("==", "!="):

@@ -1,24 +1,26 @@
 """Actual vectors and functions that meet the premises, and perhaps fail the link."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import combinations_with_replacement
+from itertools import combinations_with_replacement, product
 
 import numpy as np
 
+from ...formulas.notation.parsed import Assertion, ParsedLemma
 from ...formulas.tree import Node
 from ..algebra.facts import Fact
-from ..algebra.functions import substitute
-from ..algebra.terms import ONE, ZERO, NoValueError, Term, total, variable
+from ..algebra.functions import absolute, substitute
+from ..algebra.terms import ONE, ZERO, NoValueError, Term, TooLargeError, total, variable
 from ..algebra.values import Floats, approximately
-from ..interpolant import Interpolant, Knot, Numbers, quadratic, spline
+from ..interpolant import Interpolant, Knot, Numbers, quadratic, shown, spline
 from ..outcomes import Witness
 from ..scalars.points import Point, contains, point_of, rounded_point
 from ..scalars.regions import Region
 from ..scalars.signs import Signs
-from .classes import QUADRATIC, Function
-from .description import Description
+from .classes import QUADRATIC, Function, Model
+from .description import Description, described
 from .semidefinite import Program, WorstCase
 from .space import UNIT, Vector, gram_name
 from .system import System, is_linear, squared, system_of
@@ -41,6 +43,36 @@ class Example:
     witness: Witness
     function: Interpolant | None
 
+    @property
+    def text(self) -> str:
+        formula = self.function.formula if self.function else None
+        values = [f"{name} = {shown(value)}" for name, value in self.witness.items()]
+        return ", ".join([*values, *filter(None, [formula])])
+
+
+def examples(
+    lemma: ParsedLemma, link: Assertion, signs: Signs, *, failing: bool
+) -> Iterator[Example]:
+    """Those that a reader can check most easily come first."""
+    is_lipschitz = any(each.lipschitz is not None for each in lemma.functions.values())
+    models: list[Model] = ["parabola", "quadratic", "member"] if lemma.functions else ["member"]
+    descriptions = []
+    for model in [*models, "concave member"] if is_lipschitz else models:
+        with suppress(NoValueError, TooLargeError):
+            description = described(lemma, link, dict.fromkeys(lemma.functions, model), signs)
+            if failing and lemma.functions and model.endswith("member"):
+                yield from _worst_examples(description, signs)
+            yield from filter(None, [example_in(description, 1, signs, failing=failing)])
+            descriptions.append(description)
+    for dimension, description in product((2, 3, 4), descriptions):
+        with suppress(NoValueError, TooLargeError):
+            if failing and not lemma.functions and dimension == 3:
+                yield from _worst_examples(description, signs)
+            if dimension <= min(len(description.basis), 2 if lemma.functions else 4):
+                yield from filter(
+                    None, [example_in(description, dimension, signs, failing=failing)]
+                )
+
 
 def example_in(
     description: Description,
@@ -50,6 +82,7 @@ def example_in(
     failing: bool,
     fixed: Mapping[str, Term] | None = None,
     guess: Mapping[str, float] | None = None,
+    is_huber: bool = False,
 ) -> Example | None:
     """An example whose vectors span at most so many dimensions, with some parameters `fixed`."""
     claim, fixed = description.stated, dict(fixed or {})
@@ -68,6 +101,8 @@ def example_in(
     limits += [need.fact for need in claim.needs if need.where is None]
     try:
         region = description.region.where(*limits).substituted(values)
+        if is_huber:
+            region = region.where(*(f.substituted(fixed) for f in _huber(description, basis)))
         goal = claim.fact.substituted(values) if failing else None
         if guess is None:
             point = point_of(region, names - set(fixed), signs, failing=goal)
@@ -78,8 +113,26 @@ def example_in(
             return None
         point = point | {name: substitute(value, point) for name, value in values.items()}
         return _example(description, point, basis, dimension, failing)
-    except (NoValueError, _UnprintableError):
+    except NoValueError:
         return None
+
+
+def _huber(description: Description, basis: Mapping[str, Sequence[Term]]) -> Iterator[Fact]:
+    """On a line, each function bends as much as it may near 0, and as little as it may beyond."""
+    for function in description.functions.values():
+        low, high, reach = (
+            function.low or ZERO,
+            function.high or ZERO,
+            variable(f"{function.name}'"),
+        )
+        yield Fact(reach)
+        for sample in function.samples if description.lemma.functions[function.name].domain else ():
+            (x,), (slope,) = (each.coordinates(basis, 1) for each in (sample.x, sample.gradient))
+            inner = (absolute(x + reach) - absolute(x - reach)) / 2
+            yield Fact(slope - low * x - (high - low) * inner, "==")
+            yield Fact(
+                sample.value - low * x * x / 2 - (high - low) * inner * (x - inner / 2), "=="
+            )
 
 
 def _example(
@@ -89,15 +142,23 @@ def _example(
     dimension: int,
     failing: bool,
 ) -> Example | None:
-    claim, lemma = description.stated, description.lemma
+    claim = description.stated
     if not all(need.holds_at(point) for need in claim.premise_needs + claim.needs):
         return None
     if not contains(description.region, point) or (
         failing and not claim.fact.negated().holds_at(point)
     ):
         return None
-    if not failing:
-        return Example(description, point, {}, None)
+    try:
+        return Example(description, point, *_written_out(description, point, basis, dimension))
+    except _UnprintableError:
+        return None if failing else Example(description, point, {}, None)
+
+
+def _written_out(
+    description: Description, point: Point, basis: Mapping[str, Sequence[Term]], dimension: int
+) -> tuple[Witness, Interpolant | None]:
+    lemma = description.lemma
 
     def number(term: Term | None) -> Fraction:
         if (value := substitute(term or ZERO, point).rational) is None:
@@ -113,7 +174,7 @@ def _example(
         padding = (Fraction(0),) * (int(size) - dimension)
         return (*map(number, vector.coordinates(basis, dimension)), *padding)
 
-    def shown(function: Function) -> Interpolant:
+    def written(function: Function) -> Interpolant:
         shape = lemma.functions[function.name].domain
         knots = [
             Knot(s.label, numbers(s.x, shape), number(s.value), numbers(s.gradient, shape))
@@ -134,16 +195,19 @@ def _example(
         else number(variable(each.name))
         for each in lemma.free
     }
-    functions = [shown(function) for function in description.functions.values()]
+    functions = [written(function) for function in description.functions.values()]
     first = replace(functions[0], others=tuple(functions[1:])) if functions else None
-    return Example(description, point, witness, first)
+    return witness, first
 
 
-def worst_example(description: Description, signs: Signs) -> Example | None:
-    """A counterexample at parameters where the semidefinite program finds that the link fails."""
+def _worst_examples(description: Description, signs: Signs) -> Iterator[Example]:
+    """Counterexamples at parameters where the semidefinite program finds that the link fails."""
     for fixed, worst in _failing_settings(description, signs):
-        if found := example_in(description, 1, signs, failing=True, fixed=fixed):
-            return found
+        for is_huber in (True, False) if description.functions else (False,):
+            if found := example_in(
+                description, 1, signs, failing=True, fixed=fixed, is_huber=is_huber
+            ):
+                yield found
         sizes, directions = np.linalg.eigh(worst.gram)
         for rank in range(1, len(sizes) + 1):
             vectors = directions[:, -rank:] * np.sqrt(np.maximum(sizes[-rank:], 0))
@@ -159,8 +223,7 @@ def worst_example(description: Description, signs: Signs) -> Example | None:
             if found := example_in(
                 description, rank, signs, failing=True, fixed=fixed, guess=guess
             ):
-                return found
-    return None
+                yield found
 
 
 def _failing_settings(description: Description, signs: Signs) -> Iterator[tuple[Point, WorstCase]]:

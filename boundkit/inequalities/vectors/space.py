@@ -1,8 +1,7 @@
 """Vectors as combinations of named ones, whose inner products are the unknowns."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import combinations
 
 from ..algebra.factoring import is_zero
 from ..algebra.functions import substitute
@@ -73,20 +72,3 @@ def gram_name(u: str, v: str) -> str:
 
 def gram(u: str, v: str) -> Term:
     return ONE if u == v == UNIT else variable(gram_name(u, v))
-
-
-def principal_minors(basis: Sequence[str]) -> Iterator[Term]:
-    """Those of the Gram matrix. They are nonnegative exactly when some vectors have it."""
-    for size in range(1, len(basis) + 1):
-        yield from (_determinant(names, names) for names in combinations(basis, size))
-
-
-def _determinant(rows: Sequence[str], columns: Sequence[str]) -> Term:
-    if not rows:
-        return ONE
-    return total(
-        (-1) ** i
-        * gram(rows[0], column)
-        * _determinant(rows[1:], [*columns[:i], *columns[i + 1 :]])
-        for i, column in enumerate(columns)
-    )

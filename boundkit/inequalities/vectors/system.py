@@ -3,9 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from functools import cached_property, lru_cache
-from itertools import combinations
+from itertools import combinations, permutations
 from typing import Any
 
 import numpy as np
@@ -19,9 +18,8 @@ from ..scalars.regions import Region
 from ..scalars.signs import Signs
 from .classes import Condition
 from .description import Description
-from .space import UNIT, Vector, named
-
-_MOST_PAIRED = 8
+from .geometry import MOST_PAIRED
+from .space import Vector, named
 
 
 @lru_cache(maxsize=2048)
@@ -59,7 +57,10 @@ class System:
 
     @cached_property
     def linear_rows(self) -> list[Condition]:
-        return [row for row in self.rows if is_linear(row.fact.term, self.unknowns)]
+        """Without the textbook's inequalities, which follow from the others."""
+        return [
+            r for r in self.rows if r.kind != "textbook" and is_linear(r.fact.term, self.unknowns)
+        ]
 
     def where(self, fact: Fact) -> "System":
         if fact.term.names & self.unknowns:
@@ -103,6 +104,7 @@ def system_of(description: Description, goal: Fact, signs: Signs) -> System:
                 rows += [Condition("", Fact(side * fact.term)) for side in (1, -1)]
             else:
                 rows.append(labels.get((fact,), Condition("", fact)))
+    rows += [each for f in description.functions.values() for each in f.textbook_conditions()]
     unit = next((f.high for f in description.functions.values() if f.high), ONE)
     vectors = tuple(dict.fromkeys(_natural_vectors(description)))
     return System(goal, tuple(rows), vectors, region, tuple(description.basis), unknowns, unit)
@@ -113,7 +115,7 @@ def squared(fact: Fact, unknowns: frozenset[str], region: Region, signs: Signs) 
     parts = coefficients(fact.term, unknowns)
     if all(k.denominator == 1 for key in parts for _, k in key):
         return fact
-    sides = {1: [], -1: []}
+    sides: dict[int, list[Term]] = {1: [], -1: []}
     for key, c in parts.items():
         is_product_of_roots = all(k.denominator == 2 for _, k in key)
         if not is_product_of_roots or not (sign := signs.weak_sign(c, region)):
@@ -130,36 +132,16 @@ def _natural_vectors(description: Description) -> Iterator[Vector]:
     plain = [*map(named, description.basis), *description.measured]
     yield from plain
     if not description.functions:
-        for u, v in combinations(list(dict.fromkeys(plain))[:_MOST_PAIRED], 2):
+        for u, v in combinations(list(dict.fromkeys(plain))[:MOST_PAIRED], 2):
             yield from (u + v, u - v)
     for function in description.functions.values():
+        gradients = (c for s in function.samples for name, c in s.x.parts if name.startswith("∇"))
+        for size in list(dict.fromkeys(gradients))[:2]:  # where one more step would lead
+            yield from (i.x - j.x + i.gradient * size for i, j in permutations(function.samples, 2))
         for i, j in combinations(function.samples, 2):
             step, turn = i.x - j.x, i.gradient - j.gradient
             yield from (step, turn)
             yield from (turn - step * c for c in (function.low, function.high) if c)
-
-
-def measured_vectors(description: Description) -> list[Vector]:
-    vectors = list(description.measured)
-    for function in description.functions.values():
-        vectors += [i.x - j.x for i, j in combinations(function.samples, 2)]
-        vectors += [sample.gradient for sample in function.samples]
-    if len(description.basis) <= 3:
-        vectors += map(named, description.basis)
-    kept: list[Vector] = []
-    for vector in vectors:
-        if vector and not vector[UNIT] and vector not in kept and vector * -1 not in kept:
-            kept.append(vector)
-    return kept[:_MOST_PAIRED]
-
-
-def cauchy_schwarz(vectors: Sequence[Vector]) -> Iterator[Condition]:
-    """For each pair, with either sign."""
-    for u, v in combinations(vectors, 2):
-        lengths = u.square ** Fraction(1, 2) * v.square ** Fraction(1, 2)
-        for sign, written in ((1, "-"), (-1, "+")):
-            label = f"(‖{u}‖ ‖{v}‖ {written} ⟨{u}, {v}⟩)"
-            yield Condition(label, Fact(lengths - sign * u.dot(v)))
 
 
 def label_of(row: Condition) -> str:
