@@ -162,7 +162,13 @@ def _require_positive(experiment: Experiment, points: Iterable[Point]) -> None:
 
 
 def _require_room(claim_id: str, experiment: Experiment, points: Iterable[Point]) -> None:
-    memory = experiment.memory
+    memory, cost, points = experiment.memory, experiment.cost, list(points)
+    for point in points if cost is not None else ():
+        if cost is not None and not 0 < cost(**numbers_of(point)) < math.inf:
+            where = describe(point, cost.symbols) or "every point"
+            raise BoundkitError(
+                f"The cost {cost} of {claim_id} must be positive, but is not at {where}."
+            )
     if memory is not None:
         largest = max(points, key=lambda point: memory(**numbers_of(point)))
         what = f"{claim_id} at {describe(largest, memory.symbols)}"

@@ -5,11 +5,12 @@ from dataclasses import replace
 
 from ..display.blocks import number
 from ..statements.checks import Experiment
+from ..statements.parameters import Axis
 from ..verdicts.result import CheckResult
 from .aiming.region import Region
 from .plan import Design, plan
 
-SUGGESTED_DECADES = 6
+SUGGESTED_DECADES = 3
 
 
 def can_go_further(experiment: Experiment, result: CheckResult) -> bool:
@@ -38,31 +39,33 @@ def range_warning(experiment: Experiment, result: CheckResult, design: Design) -
     """For a verdict that rests on growth: what more range could do, and how to allow it."""
     if not result.extrapolated or result.violation is None:
         return ()
-    ends, advice = [], []
+    seen = [ray.end for ray in result.aimed if ray.fails] or design.points
+    rationed = bool(experiment.cost or experiment.memory)
+    limits = []  # the room that each axis has left, where it ended, and how to go further
     for name, power in result.violation.powers.items():
-        axis = experiment.axes.get(name)
-        if axis is None or not power:
+        if (axis := experiment.axes.get(name)) is None or not power:
             continue
-        end = axis.high if power > 0 else axis.low
+        last = (max if power > 0 else min)(point[name] for point in seen if point[name] > 0)
+        end = axis.high if power > 0 else min(level for level in axis.levels if level > 0)
         if axis.reach is None or (axis.reach - end) * power < 0:
-            further = number(
-                10.0 ** round(math.log10(end) + math.copysign(SUGGESTED_DECADES, power))
-            )
-            span = (
-                f"{number(axis.low, 6)}:{further}"
-                if power > 0
-                else f"{further}:{number(axis.high, 6)}"
-            )
-            ends.append(f"{name} = {number(end)}")
-            advice.append(f"give the sweep of {name} reach={further}, or use --set {name}={span}")
-        elif experiment.cost or experiment.memory:
-            seen = [point[name] for point in design.points] + [r.end[name] for r in result.aimed]
-            if axis.reach != (last := max(seen) if power > 0 else min(seen)):
-                ends.append(f"{name} = {number(last)}")
-                advice.append(f"widen the sweep of {name}, whose reach was beyond the cost allowed")
-    if not ends:
+            limits.append((abs(math.log(end / last)), name, last, _wider(name, axis, power)))
+        elif rationed and axis.reach != last:
+            advice = f"widen the sweep of {name}, whose reach was beyond the cost allowed"
+            limits.append((0.0, name, last, advice))
+    if not limits:
         return ()
-    return (
-        f"more range could overturn this, if the ratio levels off beyond {', '.join(ends)}. "
-        f"To allow it, {advice[0]}",
-    )
+    ends = ", ".join(f"{name} = {number(last)}" for _, name, last, _ in limits)
+    overturn = f"more range could overturn this, if the ratio levels off beyond {ends}"
+    return (f"{overturn}. To allow it, {min(limits)[-1]}",)
+
+
+def _wider(name: str, axis: Axis, power: float) -> str:
+    if not axis.low or (axis.high < 1 if power > 0 else axis.low > 1):  # it may near a limit
+        return f"extend the sweep of {name}, or give it a reach"
+    if power > 0:
+        further = number(10.0 ** round(math.log10(axis.high) + SUGGESTED_DECADES))
+        span = f"{number(axis.low, 6)}:{further}"
+    else:
+        further = number(10.0 ** round(math.log10(axis.low) - SUGGESTED_DECADES))
+        span = f"{further}:{number(axis.high, 6)}"
+    return f"give the sweep of {name} a reach, such as reach={further}, or use --set {name}={span}"

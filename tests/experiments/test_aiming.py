@@ -49,7 +49,7 @@ def test_without_reach_a_violation_says_how_to_allow_more_range():
     saturating = "n/(n + 10^7)"
     short = claim_of(saturating, {"n": bk.sweep(10, 10**4)}, at_most="1").verify()
     assert short.verdict == "violated"
-    assert "reach=1e10, or use --set n=10:1e10" in short.warnings[0]
+    assert "reach=1e7, or use --set n=10:1e7" in short.warnings[0]
     wrong = claim_of("n", {"n": FAR["n"]}, at_most="1").verify()
     assert (wrong.verdict, wrong.warnings) == ("violated", ())
 
@@ -112,6 +112,24 @@ def test_a_function_that_fails_on_an_aimed_ray_keeps_its_verdict():
 def test_rounding_at_extreme_sizes_is_no_violation():
     claim = claim_of("1/n^2 + 1e-26", {"n": FAR["n"]}, at_most="1/n^2")
     assert claim.verify(budget="quick").verdict == "consistent"
+
+
+@pytest.mark.parametrize("constant", [None, 1])
+def test_rays_keep_off_the_rounding_floor_of_a_geometric_rate(constant):
+    claim = bk.Claim("descent", at_most="(1 - 1/kappa)^t", constant=constant)
+    axes = {"t": bk.sweep(1, 200, base=5, reach=10**4), "kappa": bk.sweep(2, 200, base=50)}
+    claim.experiment(axes, grid=False, rays=[], exact=True)(
+        lambda t, kappa: max(0.9 * (1 - 1 / kappa) ** t, 2e-16)
+    )
+    assert claim.verify().verdict == "consistent"
+
+
+def test_a_larger_budget_is_never_less_decisive():
+    claim = claim_of("n/(n + 6000)", {"n": bk.sweep(10, 1500)}, at_most="1")
+    pairs = [(claim.verify(rng=s, budget="quick"), claim.verify(rng=s)) for s in range(12)]
+    decided = [standard for quick, standard in pairs if quick.verdict != "inconclusive"]
+    assert all(standard.verdict != "inconclusive" for standard in decided)
+    assert any("the quick budget's verdict" in " ".join(each.warnings) for each in decided)
 
 
 def test_a_bound_that_needs_a_far_larger_constant_is_warned_of():

@@ -16,7 +16,7 @@ from ..instances.moves import FULL_EXTREMITY
 from ..instances.recipe import EXTREMITY
 from .far_end import RayState
 from .region import Region
-from .steering import STATIONS, AimedPath, steer
+from .steering import STATIONS, AimedPath, steer, to_its_end
 from .survey import FollowedRay, Survey
 from .suspicions import Suspicion, contrast, understated_terms
 
@@ -25,6 +25,7 @@ NEAR_THE_WORST = np.log(3)
 SOUGHT_SHARE = 0.25  # of the usual work on rays, where each setting needs a search
 WAVE = 4  # rays that are measured together
 PLANS_A_RAY = 2  # planning costs time too, and many plans repeat an earlier ray
+FEWEST_POINTS = 3  # of average cost; with less work left, no ray is planned
 REFUSALS = 3  # unaffordable rays, after which the budget counts as spent
 STAGES_FOR_A_FORM = 2  # beyond the screening
 OVERDRAFT = 0.5  # the share by which confirming what was found may exceed the budget
@@ -48,13 +49,14 @@ class Campaign:
         self._side = -1 if self._bound.direction == "lower" else 1
         self._work_left = effort.aimed_work * (SOUGHT_SHARE if region.experiment.sought else 1)
         self._refusals = 0
+        self._fewest_rays = effort.fewest_rays if region.is_open else 0
         self._plans_left = PLANS_A_RAY * effort.most_rays
 
     def run(self) -> tuple[FollowedRay, int] | None:
         """The ray and side on which the bound fails, if there is one."""
         own, tested = self.region.experiment.own_rate, self._bound.rate
         believed = None if own == tested or self.scorer.follows_from(own) else own
-        if believed is not None and self.region.is_open:
+        if believed is not None and self.region.axes:
             purpose = "where it differs from the claim's own bound"
             for attempt in range(self.effort.attempts):
                 aims = [Aim(contrast(purpose, own, tested, s), attempt) for s in self.survey.sides]
@@ -64,16 +66,14 @@ class Campaign:
         if self.region.experiment.sought and self._bound.constant is None:
             self._measure([self._toward_extremes()])
         aims = self._aims()
-        while self.region.is_open and (
-            wave := list(itertools.islice(self._affordable(aims), WAVE))
-        ):
+        while self.region.axes and (wave := list(itertools.islice(self._affordable(aims), WAVE))):
             self._measure(wave)
             self._try_forms()
         return self._settled(believed, by_record=True)
 
     @property
     def untried(self) -> set[tuple]:
-        waiting = self._open_forms() if self.region.is_open else ()
+        waiting = self._open_forms() if self.region.axes else ()
         return {form.key for form in waiting} - self.aimed_at
 
     def _toward_extremes(self) -> AimedPath:
@@ -116,6 +116,7 @@ class Campaign:
             for form in self._open_forms()
         )
         ties = map(Aim, understated_terms(rate, self.survey.sides, self.region))
+        ties = ties if self.region.is_open else iter(())
         turns = [ties, ties, forms] if self._few_terms() else [forms, ties, forms, forms]
         for turn in itertools.count():
             waiting = turns[turn % len(turns) :] + turns
@@ -133,7 +134,7 @@ class Campaign:
             self._plans_left -= 1
             path = self._planned(aim)
             work = 0.0 if path is None else self._work(path)
-            if work > self._work_left and len(self.survey.planned) >= self.effort.fewest_rays:
+            if work > self._work_left and len(self.survey.planned) >= self._fewest_rays:
                 self._refusals += 1
                 continue
             self.aimed_at |= {aim.form.key} if aim.form else set()
@@ -144,7 +145,9 @@ class Campaign:
 
     def _has_room(self) -> bool:
         count, effort = len(self.survey.planned), self.effort
-        funded = (self._work_left > 0 and self._refusals < REFUSALS) or count < effort.fewest_rays
+        points_left = self._work_left * len(self.region.design.points)
+        funded = points_left >= FEWEST_POINTS and self._refusals < REFUSALS
+        funded = funded or count < self._fewest_rays
         return funded and self._plans_left > 0 and count < effort.most_rays
 
     def _planned(self, aim: Aim) -> AimedPath | None:
@@ -162,10 +165,10 @@ class Campaign:
         region, moving = self.region, path.near != path.far
         if all(point in region.design.points for point in path.points):
             return True
-        if moving.sum() != 1 or (moving & region.reaches).any():
+        if not slight or moving.sum() != 1 or (moving & region.reaches).any():
             return False
         at_base = np.allclose(path.far[~moving], region.base[~moving], atol=0.02)
-        return at_base or (slight and region.design.crossed and not region.reaches.any())
+        return at_base or (region.design.crossed and not region.reaches.any())
 
     def _work(self, path: AimedPath) -> float:
         return float(self.region.share_of_work(self.region.values_at(path.points)).sum())
@@ -207,6 +210,14 @@ class Campaign:
         ray.cleared |= set() if state else {form.key}
         return state
 
+    def _continued(self, ray: FollowedRay) -> FollowedRay:
+        path = to_its_end(self.region, ray.path)
+        if path is None:
+            return ray
+        ray.continued = True
+        self._measure([path])
+        return next((each for each in self.survey.rays if each.path is path), ray)
+
     def _settled(self, believed: Rate | None, *, by_record: bool) -> tuple[FollowedRay, int] | None:
         """Return to the most suspicious rays until each is cleared, or fails on fresh trials."""
         rate, survey = self._bound.rate, self.survey
@@ -219,6 +230,8 @@ class Campaign:
         suspects.sort(key=lambda pair: -pair[0].excess(rate, pair[1]))
         followed = 0
         for ray, side in suspects:
+            if not survey.state(ray, rate, side, believed, by_record=False):
+                ray = self._continued(ray)  # the ratio might level off further on
             while state(ray, side) is RayState.SUSPECT and survey.deepen(ray):
                 pass
             if state(ray, side) is RayState.GROWING:

@@ -9,10 +9,11 @@ import numpy as np
 from ...formulas.rate import Rate
 from ...verdicts.data.arrays import Floats
 from ...verdicts.stronger.readings import Readings
+from ...verdicts.thresholds import DOUBLE_FLOOR, MIN_RISE
 from .allowance import allowed_growth
 from .steering import QUARTERS, STATIONS
 
-POWER_RISE = math.log(2.3)  # the least rise that counts as a power, as on the declared sweep
+POWER_RISE = MIN_RISE  # the least rise that counts as a power, as on the declared sweep
 # Far past the declared sweep transients are over, and a logarithm's growth is enough. Over the
 # last quarter of a ray from 100 to 1e16, log(n) rises by 0.25 in the log.
 LOG_RISE, LOG_RISE_IN_ALL = 0.15, 0.5
@@ -20,7 +21,7 @@ STEADY = 0.7  # the share of the earlier slope that the last quarter must keep
 STEADY_AT_THE_END = 0.5  # and the last eighth, of the slope of the eighth before it
 DOUBT = 2.0  # standard errors within which a rise may hide
 # A measurement this small that has stopped falling is taken for rounding.
-ROUNDING_FLOOR = math.log(1e-13)
+ROUNDING_FLOOR = math.log(DOUBLE_FLOOR)
 
 
 class RayState(IntEnum):
@@ -54,7 +55,7 @@ class RayProfile:
 
     def rise(self, start: int, end: int = -1) -> tuple[float, float]:
         """With its standard error. It is NaN from a station at which nothing was seen."""
-        rise = float(self.net[end] - self.net[start])
+        rise = float(self.net[end]) - float(self.net[start])
         error = math.hypot(self.errors[end], self.errors[start])
         return rise if math.isfinite(rise) else math.nan, error
 

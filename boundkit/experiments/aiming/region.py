@@ -14,6 +14,7 @@ from ...statements.checks import Experiment
 from ...statements.parameters import Axis, Derived
 from ...verdicts.data.arrays import DECADE, Floats, Mask
 from ...verdicts.stronger.readings import Readings
+from ...verdicts.thresholds import DOUBLE_FLOOR
 from ..plan import Design, Point, complete, derivation_order, numbers_of
 from ..trials import MOST_TRIALS_FOR_A_TAIL, USUAL_TRIALS, tail_events
 
@@ -45,6 +46,10 @@ class Region:
         declared = self.values_at(design.points)
         self._declared_work = np.array([work.sum() for work in self.work(declared)])
         self._ceilings = [float(np.max(size)) * (1 + 1e-9) for size in self._sizes(declared)]
+        self._least_bound = self._above_rounding(declared, readings)
+        self._rarest = min(
+            np.min(self._tail(declared)), tail_events(experiment) / MOST_TRIALS_FOR_A_TAIL
+        )
         if experiment.cost is not None:
             self._ceilings[0] *= COST_HEADROOM
         if experiment.memory is not None and (experiment.cost or self.reaches.any()):
@@ -52,7 +57,7 @@ class Region:
 
     @property
     def is_open(self) -> bool:
-        """Whether it holds any ray besides the declared sweep."""
+        """Whether it holds any direction or range besides the declared sweep."""
         return bool(self.reaches.any()) or len(self.axes) > 1
 
     def point(self, setting: Mapping[str, float]) -> Point:
@@ -120,7 +125,7 @@ class Region:
         return np.asarray(inside)
 
     def affords(self, values: Values) -> Mask:
-        fits = np.True_
+        fits = self._tail(values) >= self._rarest * (1 - 1e-6)  # or no quantile could be seen
         for size, ceiling in zip(self._sizes(values), self._ceilings, strict=True):
             fits = fits & (size <= ceiling)
         return np.asarray(fits)
@@ -129,7 +134,7 @@ class Region:
         """Inside the hypotheses, affordable, and with a bound and a probability that make sense."""
         statement = self.experiment.statement
         limit = statement.bound().rate(**values)
-        sound = (limit > 0) & (limit < np.inf)
+        sound = (limit > self._least_bound) & (limit < np.inf)
         if statement.probability is not None:
             chance = statement.probability(**values)
             sound = sound & (chance > 0) & (chance <= 1)
@@ -149,13 +154,28 @@ class Region:
         shares = zip(self.work(values), self._declared_work, strict=True)
         return np.maximum.reduce([work / whole for work, whole in shares])
 
-    def _trials(self, values: Values) -> Floats | float:
-        experiment, chance = self.experiment, self.experiment.statement.probability
-        usual = experiment.trials or USUAL_TRIALS
-        if chance is None or experiment.exact:
-            return usual
-        failure = np.where(chance(**values) < 1, 1 - chance(**values), 1)
-        return np.clip(tail_events(experiment) / failure, usual, max(usual, MOST_TRIALS_FOR_A_TAIL))
+    def _above_rounding(self, declared: Values, readings: Readings) -> float:
+        """How small the bound may get before a measurement would show only its own rounding."""
+        bound = self.experiment.statement.bound()
+        every, judged = np.atleast_1d(bound.rate(**declared)), readings.limits(bound.rate)
+        least = float(np.min(judged[judged > 0], initial=np.inf)) * (1 - 1e-6)
+        if set(bound.rate.symbols).isdisjoint(self._power_laws) and np.any(
+            every[every > 0] < least
+        ):
+            return least  # the verdict set the rest aside as a floor
+        return 0.0 if bound.constant is None else min(least, DOUBLE_FLOOR)
+
+    def _tail(self, values: Values) -> Floats:
+        """How often the claim may fail; 1 where that asks for no more trials than usual."""
+        chance = self.experiment.statement.probability
+        if chance is None or self.experiment.exact:
+            return np.ones(())
+        return np.where(chance(**values) < 1, 1 - chance(**values), 1)
+
+    def _trials(self, values: Values) -> Floats:
+        usual = self.experiment.trials or USUAL_TRIALS
+        needed = tail_events(self.experiment) / self._tail(values)
+        return np.clip(needed, usual, max(usual, MOST_TRIALS_FOR_A_TAIL))
 
     def _sizes(self, values: Values) -> list[Floats]:
         """What no aimed point may have more of than the declared points: cost, or else sizes."""

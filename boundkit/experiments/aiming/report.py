@@ -41,7 +41,7 @@ def _violated(result: CheckResult, survey: Survey, ray: FollowedRay, side: int) 
     if math.isinf(ray.excess(survey.bound.rate, side)):
         growth = "becomes infinite"
     elif profile.rise(3)[0] >= POWER_RISE or not ray.long:
-        growth = f"grows like {report.axis}^{_shown(report)} and does not level off"
+        growth = f"grows like {report.axis}^{_shown(report, side)} and does not level off"
     else:
         growth = "is still growing at the end, as if a logarithm were missing"
     return replace(
@@ -60,7 +60,8 @@ def _violated(result: CheckResult, survey: Survey, ray: FollowedRay, side: int) 
 def _still_rising(survey: Survey) -> tuple[FollowedRay, int] | None:
     """A ray that ends far above the whole declared sweep, on a clear rise that may be slowing."""
     rate = survey.bound.rate
-    for ray in survey.rays if survey.bound.constant is None else ():
+    ended = [ray for ray in survey.rays if not ray.continued]
+    for ray in ended if survey.bound.constant is None else ():
         for side in survey.sides:
             above = ray.excess(rate, side) - survey.declared.highest(rate, side) >= POWER_RISE
             if (
@@ -136,8 +137,8 @@ def _direction(ray: FollowedRay, survey: Survey, side: int) -> DirectionReport:
     )
 
 
-def _shown(report: DirectionReport) -> str:
-    return f"{report.ratio_exponent.estimate:.2f}" if report.ratio_exponent else "a power"
+def _shown(report: DirectionReport, side: int) -> str:
+    return f"{side * report.ratio_exponent.estimate:.2f}" if report.ratio_exponent else "a power"
 
 
 def _rose(ray: FollowedRay, survey: Survey, side: int) -> str:

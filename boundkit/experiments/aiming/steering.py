@@ -21,6 +21,7 @@ LEAST_SLIGHT_RISE = 0.15
 # end and home, each declared sweep's worth of work, and each range's length of reach unused.
 PER_AXIS, PER_DISTANCE, PER_WORK, PER_UNUSED_REACH = 0.04, 0.05, 0.3, 1.0
 SLIGHT_CAUTION = 3  # how many times over other terms' growth counts against a slight suspicion
+WORTH_CONTINUING = 0.1  # of a ray's length
 POPULATION, ELITE, GENERATIONS = 128, 8, 14
 
 
@@ -128,8 +129,9 @@ def _rays(
         return []
     near, far = _ends_of(region, best)
     enough = rise(near, far)[0] >= (LEAST_SLIGHT_RISE if suspicion.slight else LEAST_RISE)
-    return [(a, _stretched(region, a, b)) for a, b in zip(near[enough], far[enough], strict=True)][
-        :3
+    return [
+        (start, _stretched(region, start, end) if region.reaches[start != end].any() else end)
+        for start, end in zip(near[enough][:3], far[enough][:3], strict=True)
     ]
 
 
@@ -141,11 +143,20 @@ def _ends_of(region: Region, candidates: Floats) -> tuple[Floats, Floats]:
     return far - move * (is_open & (np.abs(move) * region.span >= SHORTEST_MOVE)), far
 
 
+def to_its_end(region: Region, path: AimedPath) -> AimedPath | None:
+    """The same ray, continued as far as is allowed; None if that is hardly further."""
+    if (path.near == path.far).all():
+        return None
+    with np.errstate(all="ignore"):
+        far = _stretched(region, path.near, path.far)
+        points = region.points(path.near + np.outer(STATIONS, far - path.near))
+    gained = np.abs(far - path.far).max() > WORTH_CONTINUING * np.abs(path.far - path.near).max()
+    return AimedPath(path.purpose, path.near, far, tuple(points)) if gained and points else None
+
+
 def _stretched(region: Region, near: Floats, far: Floats) -> Floats:
-    """A ray on which an axis has a reach goes on until a range or the cost ends it."""
+    """Where a range, a hypothesis or the cost ends the ray."""
     moving = near != far
-    if not (moving & region.reaches).any():
-        return far
     room = (np.where(far > near, 1 - far, far) / np.abs(far - near))[moving].min()
     further = np.clip(far + np.linspace(0, float(room), 33)[:, None] * (far - near), 0, 1)
     allowed = region.allows(region.values(further)) & np.ones(len(further), dtype=bool)

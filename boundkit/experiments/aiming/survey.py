@@ -37,6 +37,7 @@ class FollowedRay:
     unused_reach: tuple[tuple[str, int], ...]  # axes that could go further, and which way
     cut_short: bool  # a fast axis used up its reach while a slow one had hardly left its sweep
     stage: int = 0
+    continued: bool = False  # a longer ray speaks for it
     cleared: set[tuple] = field(default_factory=set)  # the stronger forms that it cannot reject
 
     def excess(self, rate: Rate, side: int) -> float:
@@ -152,7 +153,8 @@ class Survey:
 
 def _predicts(believed: Rate, ray: FollowedRay, rate: Rate, side: int) -> bool:
     """Whether the rise over the far half is mostly the gap between the two rates."""
-    rise, own = (np.diff(ray.readings.excess(r, side)[[2, -1]])[0] for r in (rate, believed))
+    tested, own = (ray.readings.excess(each, side).tolist() for each in (rate, believed))
+    rise, own = tested[-1] - tested[2], own[-1] - own[2]
     return bool(rise > 0 and rise - own >= EXPLAINED * rise)
 
 

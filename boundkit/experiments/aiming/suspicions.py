@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -99,4 +99,4 @@ def _understated(
         return side * np.log(truth(**values, **{FACTOR: factor}) / np.asarray(rate(**values)))
 
     purpose = f"where {abridged(term.node)} decides" if term.parent else "the far end"
-    return Suspicion(purpose, rate, side, gap, slight=True)
+    return Suspicion(purpose, replace(rate, up_to_logs=False), side, gap, slight=True)

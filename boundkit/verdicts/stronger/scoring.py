@@ -23,6 +23,7 @@ from .score import Outcome, Score, TriedForm
 
 SAME_SHAPE = 1.5  # a form that parts from the bound by less than this shares its verdict
 TELLING_GAP = 3.0  # and below this, the settings cannot tell the two apart
+NEGLIGIBLE_GAP = 0.1  # in the log
 LOOSE = 3.0  # how far below its highest the ratio must lie for the bound to be called loose
 FREED = 1e30  # how far a symbol that was held is moved, to see whether it matters
 MOST_ROWS_RETESTED = 20_000_000  # rows times forms
@@ -143,6 +144,8 @@ class Scorer:
                 return "unsettled", "too little range or too much noise to tell"
         if held := self._held_symbols(form, readings):
             return _held(held)
+        if not np.any(np.abs(gaps) > NEGLIGIBLE_GAP):
+            return "range", "that term never decides the bound at the settings measured"
         return "range", "the ranges are too short to set it apart from the bound"
 
     def _slack(self, readings: Readings, gaps: Floats) -> str | None:
