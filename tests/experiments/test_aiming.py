@@ -1,11 +1,14 @@
 """After its declared sweep, an experiment measures where the bound could fail."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 import boundkit as bk
+from boundkit.experiments import rounds
+from boundkit.verdicts.judge import judge
 
 FAR = {
     "n": bk.sweep(10, 10**4, levels=5, reach=1e16),
@@ -124,12 +127,16 @@ def test_rays_keep_off_the_rounding_floor_of_a_geometric_rate(constant):
     assert claim.verify().verdict == "consistent"
 
 
-def test_a_larger_budget_is_never_less_decisive():
-    claim = claim_of("n/(n + 6000)", {"n": bk.sweep(10, 1500)}, at_most="1")
-    pairs = [(claim.verify(rng=s, budget="quick"), claim.verify(rng=s)) for s in range(12)]
-    decided = [standard for quick, standard in pairs if quick.verdict != "inconclusive"]
-    assert all(standard.verdict != "inconclusive" for standard in decided)
-    assert any("the quick budget's verdict" in " ".join(each.warnings) for each in decided)
+def test_a_larger_budget_is_never_less_decisive(monkeypatch):
+    def doubting(sample, *arguments, **options):
+        """As when more trials resolve a slight bend. The standard budget's come in thirties."""
+        result = judge(sample, *arguments, **options)
+        return result if result.rows % 30 else replace(result, verdict=bk.Verdict.INCONCLUSIVE)
+
+    monkeypatch.setattr(rounds, "judge", doubting)
+    result = claim_of("n", {"n": bk.sweep(10, 10**4)}, at_most="1").verify()
+    assert result.verdict == "violated"
+    assert "the quick budget's verdict" in result.warnings[-1]
 
 
 def test_a_bound_that_needs_a_far_larger_constant_is_warned_of():
