@@ -39,9 +39,12 @@ class RayProfile:
     errors: Floats
     long: bool  # the ray ends far past the declared sweep
     rounded: bool
+    complete: bool  # no axis on it could go further
 
     @classmethod
-    def of(cls, readings: Readings, rate: Rate, side: int, long: bool) -> "RayProfile":
+    def of(
+        cls, readings: Readings, rate: Rate, side: int, long: bool, complete: bool
+    ) -> "RayProfile":
         excess, logs = readings.excess(rate, side), readings.logs[side]
         allowed = allowed_growth(rate, readings.columns, side)
         stations = STATIONS if len(excess) == len(STATIONS) else QUARTERS
@@ -51,7 +54,7 @@ class RayProfile:
         # The bound went on falling, and the measurement stopped or only now parted from it.
         stopped = last > 1 and (abs(measured) < 0.5 or before < last / 4)
         rounded = side > 0 and logs[-1] < ROUNDING_FLOOR and stopped and stations is STATIONS
-        return cls(stations, net, readings.errors[side], long, bool(rounded))
+        return cls(stations, net, readings.errors[side], long, bool(rounded), complete)
 
     def rise(self, start: int, end: int = -1) -> tuple[float, float]:
         """With its standard error. It is NaN from a station at which nothing was seen."""
@@ -109,7 +112,9 @@ class RayProfile:
         if not kept + DOUBT * kept_error >= 0:
             return RayState.LEVEL
         risen = late >= least and late - sure * error >= least / 2
-        lasting = last >= DOUBT * last_error and kept + kept_error / 2 >= 0
+        # An axis that could go further may be levelling off just here, so it must show more.
+        caution = 1 if self.long and self.complete else 2
+        lasting = last >= caution * last_error and kept + kept_error / caution >= 0
         return RayState.GROWING if risen and lasting else RayState.SUSPECT
 
     def _slope_kept(self, start: int, middle: int, share: float) -> tuple[float, float]:

@@ -44,7 +44,7 @@ class FollowedRay:
         return float(np.nan_to_num(self.readings.excess(rate, side)[-1], nan=-np.inf))
 
     def profile(self, rate: Rate, side: int) -> RayProfile:
-        return RayProfile.of(self.readings, rate, side, self.long)
+        return RayProfile.of(self.readings, rate, side, self.long, not self.unused_reach)
 
 
 class Survey:

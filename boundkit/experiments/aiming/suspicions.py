@@ -16,6 +16,7 @@ from .region import Region, Values
 # A term is suspected of being too small by this much in the log, as its axes go from end to end.
 # That is about a logarithm, so the rays are chosen to show even that.
 SUSPECTED_EXCESS = 1.2
+HEAVIER = 30  # its constant may be this much larger too, so it can matter where it never dominates
 HELD_BACK = 0.25  # the share of that which rewards leaving the other axes at their near ends
 MOST_AXES_FOR_PAIRS = 4
 FACTOR = "suspected factor"  # no formula can spell this symbol
@@ -96,7 +97,9 @@ def _understated(
 
     def gap(values: Values, positions: Floats) -> Floats:
         factor = np.exp(scale * (positions @ slopes - lowest))
-        return side * np.log(truth(**values, **{FACTOR: factor}) / np.asarray(rate(**values)))
+        factors = np.array([factor, factor * HEAVIER ** (scale / SUSPECTED_EXCESS)])
+        ratios = truth(**values, **{FACTOR: factors}) / np.asarray(rate(**values))
+        return side * np.log(ratios).mean(axis=0)
 
     purpose = f"where {abridged(term.node)} decides" if term.parent else "the far end"
     return Suspicion(purpose, replace(rate, up_to_logs=False), side, gap, slight=True)
