@@ -1,20 +1,17 @@
-"""A lemma in Adam's proof, refuted by a search and rechecked in interval arithmetic."""
-
-import math
-from typing import Any
+"""A lemma in Adam's proof, refuted from its text."""
 
 import boundkit as bk
 
 _LEFT = r"\sum_{t=1}^T \frac{\hat m_t^2}{\sqrt{t \hat v_t}}"
 _MOMENTS = "m̂ and v̂ are Adam's bias-corrected averages of bounded gradients g and of their squares"
 
-lemma = bk.Claim(
+printed = bk.Claim(
     "adam-lemma-10.4",
     title="The sum of Adam's squared steps",
     source="Kingma and Ba (2015), arXiv:1412.6980, Lemma 10.4",
-    statement=_LEFT + r" \le \frac{2 \|g_{1:T}\|_2}{(1 - \gamma) \sqrt{1 - \beta_2}}",
+    statement=_LEFT + r" \le \frac{2 G}{(1 - \gamma) \sqrt{1 - \beta_2}}",
     constant=2,
-    assumes=[_MOMENTS, "γ = β₁²/√β₂ < 1"],
+    assumes=[_MOMENTS, "G is the length of (g_1, ..., g_T)", "γ = β₁²/√β₂ < 1"],
     if_false=bk.Finding(
         "firm",
         "With gradients near 1/√t the left side grows like log T, and the right like its root.",
@@ -32,10 +29,9 @@ repaired = bk.Claim(
     "adam-lemma-10.4-repaired",
     title="The sum of Adam's squared steps, with a logarithm",
     source="our repair of Kingma and Ba (2015), Lemma 10.4",
-    statement=_LEFT
-    + r" \le \frac{\sqrt{1 + \log T}\, \|g_{1:T}\|_2}{(1 - \rho) \sqrt{1 - \beta_2}}",
+    statement=_LEFT + r" \le \frac{\sqrt{1 + \log T}\, G}{(1 - \rho) \sqrt{1 - \beta_2}}",
     constant=1,
-    assumes=[_MOMENTS, "ρ = β₁/√β₂ < 1"],
+    assumes=[_MOMENTS, "G is the length of (g_1, ..., g_T)", "ρ = β₁/√β₂ < 1"],
     repairs="adam-lemma-10.4",
     notes=[
         "Jensen's inequality bounds the term at t by the sum of ρ^(t - s)|g_s|/√(t(1 - β₂)) over "
@@ -43,39 +39,20 @@ repaired = bk.Claim(
     ],
 )
 
-BELOW_ONE = bk.spaces.interval(0, 0.999)
-POWER_LAWS = {
-    "T": bk.spaces.size(1, 200),
-    "power": bk.spaces.interval(0, 2),
-    "beta_2": bk.spaces.interval(0.001, 0.999),
-}
+FADING_GRADIENTS = [
+    r"0 \le p \le 2",
+    r"g_t = t^{-p}",
+    r"G = \sqrt{\sum_{t=1}^T g_t^2}",
+    r"0 \le \beta_1 < 1",
+    r"0 < \beta_2 < 1",
+    r"\hat m_t = \frac{1 - \beta_1}{1 - \beta_1^t} \sum_{s=1}^t \beta_1^{t - s} g_s",
+    r"\hat v_t = \frac{1 - \beta_2}{1 - \beta_2^t} \sum_{s=1}^t \beta_2^{t - s} g_s^2",
+]
 
-
-def squared_steps(gradients: list[Any], beta_1: Any, beta_2: Any) -> Any:
-    """The left side. Plain arithmetic serves floats and intervals alike."""
-    m = v = total = 0
-    for t, gradient in enumerate(gradients, 1):
-        m = beta_1 * m + (1 - beta_1) * gradient
-        v = beta_2 * v + (1 - beta_2) * gradient**2
-        total += (m / (1 - beta_1**t)) ** 2 / (t * v / (1 - beta_2**t)) ** 0.5
-    return total
-
-
-def _sides(T: int, power: Any, beta_1: Any, beta_2: Any) -> tuple[Any, Any]:
-    gradients = [t**-power for t in range(1, T + 1)]
-    squares = sum(gradient**2 for gradient in gradients)
-    return squared_steps(gradients, beta_1, beta_2), (squares / (1 - beta_2)) ** 0.5
-
-
-@lemma.search(POWER_LAWS | {"gamma": BELOW_ONE}, intervals=True)
-def fading_gradients(T: int, power: Any, beta_2: Any, gamma: Any) -> tuple[Any, Any]:
-    """The gradients t^(-power). β₁ follows from γ."""
-    left, right = _sides(T, power, (gamma * beta_2**0.5) ** 0.5, beta_2)
-    return left, right / (1 - gamma)
-
-
-@repaired.search(POWER_LAWS | {"rho": BELOW_ONE}, name="fading-gradients")
-def with_logarithm(T: int, power: float, beta_2: float, rho: float) -> tuple[float, float]:
-    """The gradients t^(-power). β₁ follows from ρ."""
-    left, right = _sides(T, power, rho * beta_2**0.5, beta_2)
-    return left, right * math.sqrt(1 + math.log(T)) / (1 - rho)
+printed.lemma(
+    [*FADING_GRADIENTS, r"\gamma = \beta_1^2/\sqrt{\beta_2}", r"\gamma < 1"],
+    name="fading-gradients",
+)
+repaired.lemma(
+    [*FADING_GRADIENTS, r"\rho = \beta_1/\sqrt{\beta_2}", r"\rho < 1"], name="fading-gradients"
+)

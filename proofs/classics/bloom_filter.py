@@ -1,13 +1,12 @@
 """The classic false-positive rate of a Bloom filter: an identity, refuted in exact arithmetic."""
 
-import math
-from fractions import Fraction
-from functools import cache
-
 import boundkit as bk
 
 _CLASSIC = r"\bigl(1 - (1 - 1/m)^{kn}\bigr)^k"
-_FILTER = ["m > 1 bits, n keys, and k independent uniform hash functions"]
+_FILTER = [
+    "m > 1 bits, n keys, and k independent uniform hash functions",
+    "P is the false-positive rate",
+]
 
 classic = bk.Claim(
     "bloom-filter",
@@ -16,7 +15,7 @@ classic = bk.Claim(
         "the classic analysis, refuted by Christensen, Roginsky and Jimeno (2010); abstract at "
         "daneshyari.com/en/article/427909"
     ),
-    statement=rf"\Pr[\text{{false positive}}] = {_CLASSIC}",
+    statement=rf"P = {_CLASSIC}",
     constant=1,
     assumes=_FILTER,
     if_false=bk.Finding(
@@ -38,37 +37,20 @@ repaired = bk.Claim(
     assumes=_FILTER,
     repairs="bloom-filter",
 )
-lower = repaired.part("lower", statement=rf"{_CLASSIC} \le \Pr[\text{{false positive}}]")
-upper = repaired.part(
-    "upper", statement=r"\Pr[\text{false positive}] \le \bigl(1 - e^{-k(n + 1/2)/(m - 1)}\bigr)^k"
-)
+lower = repaired.part("lower", statement=rf"{_CLASSIC} \le P")
+upper = repaired.part("upper", statement=r"P \le \bigl(1 - e^{-k(n + 1/2)/(m - 1)}\bigr)^k")
 
-FILTERS = {"m": bk.spaces.size(2, 64), "n": bk.spaces.size(1, 8), "k": bk.spaces.size(1, 8)}
+FILTERS = [
+    r"m, n, k \in \mathbb{N}",
+    r"2 \le m \le 64",
+    r"1 \le n \le 8",
+    r"1 \le k \le 8",
+    # The inner sum counts the ways to set exactly i given bits, and i^k queries then pass.
+    r"P = m^{-k(n + 1)} \sum_{i=1}^m i^k \binom{m}{i}"
+    r" \sum_{j=0}^i (-1)^j \binom{i}{j} (i - j)^{kn}",
+]
+_COUNTED = "The classic formula, against a count of every way to hash the keys and the query."
 
-
-@cache
-def _ways(m: int, hashes: int) -> list[int]:
-    """Entry j counts the sequences of hash values that set exactly j of the m bits."""
-    ways = [1] + [0] * m
-    for _ in range(hashes):
-        ways = [0] + [ways[j] * j + ways[j - 1] * (m - j + 1) for j in range(1, m + 1)]
-    return ways
-
-
-def false_positives(m: int, n: int, k: int) -> Fraction:
-    """The true rate, by counting: with j bits set, j^k of the m^k queries pass."""
-    passing = sum(ways * j**k for j, ways in enumerate(_ways(m, k * n)))
-    return Fraction(passing, m ** (k * n + k))
-
-
-@classic.search(FILTERS, identity=True, exact=True)
-@lower.search(FILTERS)
-def counted(m: int, n: int, k: int) -> tuple[Fraction, Fraction]:
-    """The classic formula, against a count of every way to hash the keys and the query."""
-    return (1 - (1 - Fraction(1, m)) ** (k * n)) ** k, false_positives(m, n, k)
-
-
-@upper.search(FILTERS)
-def half_a_key_more(m: int, n: int, k: int) -> tuple[Fraction, float]:
-    """The count, against the usual approximation with half a key more and one bit fewer."""
-    return false_positives(m, n, k), (1 - math.exp(-k * (n + 0.5) / (m - 1))) ** k
+classic.lemma(FILTERS, name="counted", description=_COUNTED)
+lower.lemma(FILTERS, description=_COUNTED)
+upper.lemma(FILTERS, description="The usual approximation, with half a key more and one bit fewer.")

@@ -1,6 +1,4 @@
-"""The Davis–Kahan theorem: a search whose premise is built into its space."""
-
-import numpy as np
+"""The Davis–Kahan theorem: a lemma whose premises are definitions."""
 
 import boundkit as bk
 
@@ -11,23 +9,26 @@ davis_kahan = bk.Claim(
         "Davis and Kahan, as stated in rammalahmad.github.io"
         "/atlas/docs/Atlas/HighDimensionalStatistics/code/Chapter4/Thm_4_8.html"
     ),
-    statement=r"\theta \sin\angle(\hat v, v) \le 2 \|\hat\Sigma - \Sigma\|_{\mathrm{op}}",
+    statement=r"\theta \|\hat v - \langle \hat v, v \rangle v\|"
+    r" \le 2 \|\hat\Sigma - \Sigma\|_{\mathrm{op}}",
     constant=2,
     assumes=["Σ = I + θvvᵀ with |v| = 1", "v̂ is a leading eigenvector of the PSD estimate"],
 )
 
-
-@davis_kahan.search(
-    {
-        "d": bk.spaces.size(2, 4),
-        "theta": bk.spaces.positive(),
-        "v": bk.spaces.sphere("d"),
-        "estimate": bk.spaces.psd("d"),
-    }
+davis_kahan.lemma(
+    [
+        r"v, \hat v \in \mathbb{R}^d",
+        r"\|v\| = 1",
+        r"\|\hat v\| = 1",
+        r"\theta > 0",
+        r"\Sigma = I + \theta v v^\top",
+        # Every PSD matrix whose leading eigenvector is v̂ has this form.
+        r"M \in \mathbb{R}^{d \times d}",
+        r"M \succeq 0",
+        r"P = I - \hat v \hat v^\top",
+        r"\lambda \ge \lambda_{\max}(P M P)",
+        r"\hat\Sigma = \lambda \hat v \hat v^\top + P M P",
+    ],
+    name="leading-eigenvector",
+    description="The norm on the left is the sine of the angle between the two vectors.",
 )
-def leading_eigenvector(theta: float, v: np.ndarray, estimate: np.ndarray) -> tuple[float, float]:
-    """The gap θ multiplies the left side, so that a small gap is no special case."""
-    leading = np.linalg.eigh(estimate).eigenvectors[:, -1]
-    sine = np.linalg.norm(leading - (leading @ v) * v)
-    error = estimate - np.eye(len(v)) - theta * np.outer(v, v)
-    return theta * float(sine), np.abs(np.linalg.eigvalsh(error)).max()

@@ -1,6 +1,4 @@
-"""The Hoffman–Wielandt inequality: a search over matrices."""
-
-import numpy as np
+"""The Hoffman–Wielandt inequality: a lemma about matrices, tested from its text."""
 
 import boundkit as bk
 
@@ -16,11 +14,4 @@ hoffman_wielandt = bk.Claim(
     assumes=["A and E are symmetric, and eigenvalues are sorted: that is their best matching"],
 )
 
-
-@hoffman_wielandt.search(
-    {"d": bk.spaces.size(1, 5), "A": bk.spaces.symmetric("d"), "E": bk.spaces.symmetric("d")}
-)
-def spectra(A: np.ndarray, E: np.ndarray) -> tuple[float, float]:
-    """A and E each range over many scales."""
-    moved = np.linalg.eigvalsh(A + E) - np.linalg.eigvalsh(A)
-    return np.sum(moved**2), np.sum(E**2)
+hoffman_wielandt.lemma([r"A, E \in \mathbb{R}^{d \times d}", "A, E symmetric"], name="spectra")

@@ -1,26 +1,20 @@
 """Each simulator against a closed form, or against a second and plainer route."""
 
-import itertools
 import math
-from fractions import Fraction
 
 import numpy as np
 import pytest
 from scipy import integrate, optimize, stats
 
 from boundkit.proofs.classics import (
-    adam_lemma_10_4,
     adam_regret,
     berry_esseen,
-    bloom_filter,
-    davis_kahan,
     dkw,
     exp3,
     gaussian_maximum,
     gordon,
     gradient_descent,
     hoeffding,
-    hoffman_wielandt,
     james_stein,
     khintchine,
     lasso,
@@ -63,10 +57,6 @@ def test_the_maximum_of_three_gaussians(rng):
 
 def test_sides_worked_out_by_hand():
     assert khintchine.all_signs(np.ones(3)) == pytest.approx((math.sqrt(3), 1.5))
-    swap = np.array([[0.0, 4], [4, 0]])
-    assert hoffman_wielandt.spectra(np.diag([3.0, -3]), swap) == pytest.approx((8, 32))
-    turned = davis_kahan.leading_eigenvector(4, np.array([1.0, 0]), np.diag([2.0, 3]))
-    assert turned == pytest.approx((4, 3))
 
 
 def test_the_smallest_singular_value_of_one_column_is_its_length(rng):
@@ -137,18 +127,6 @@ def test_adam_settles_at_the_worst_point_and_amsgrad_at_the_best(project):
     )
     assert adam == pytest.approx(worst_regret, rel=0.02)
     assert abs(amsgrad) < 0.02 * worst_regret
-
-
-def test_adams_corrected_moments_of_a_constant_gradient_are_exact():
-    expected = 3 * sum(t**-0.5 for t in range(1, 21))
-    assert adam_lemma_10_4.squared_steps([3] * 20, 0.9, 0.99) == pytest.approx(expected)
-
-
-@pytest.mark.parametrize(("m", "n", "k"), [(2, 1, 2), (3, 2, 2), (4, 1, 3), (5, 3, 1)])
-def test_bloom_filter_against_every_way_to_hash(m, n, k):
-    hashes = list(itertools.product(range(m), repeat=k * n + k))
-    passing = sum(set(values[:k]) <= set(values[k:]) for values in hashes)
-    assert bloom_filter.false_positives(m, n, k) == Fraction(passing, len(hashes))
 
 
 def test_sparse_vector_chance_against_runs_of_the_mechanism(rng):

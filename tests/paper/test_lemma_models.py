@@ -1,6 +1,5 @@
 """What the searched lemmas compute, against routes that share none of their code."""
 
-import mpmath
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -9,7 +8,6 @@ from scipy.optimize import approx_fprime
 import boundkit as bk
 from boundkit.proofs.adaptrep.linear import lemma_b_6
 from boundkit.proofs.adaptrep.linear.network_spaces import NETWORK_ON_EVENT
-from boundkit.proofs.adaptrep.logistic.logit_pairs import TOLERANCE, divergence
 from boundkit.proofs.adaptrep.tools.lemma_h_1 import tangent_excess
 from boundkit.proofs.adaptrep.tools.losses import LOSSES
 from boundkit.proofs.adaptrep.tools.proposition_i_1 import covering_number
@@ -60,15 +58,6 @@ def test_the_known_extremes_of_a_concave_model():
     concave = {"a": np.zeros((1, 1)), "H": -np.ones((1, 1, 1)), "y": -9 * one, "loss": "absolute"}
     assert tangent_excess(**concave, alpha=1, D=1, theta_1=-one, theta_2=one) == (2, 1)
     assert worst_model(**concave, alpha=1, D=1, theta=one, T_PGD=4) == (0.5, 1.5)
-
-
-@pytest.mark.parametrize("b", [-600, -30, -1, 0, 1e-9, 0.3, 5, 200])
-def test_the_divergence_has_the_digits_that_the_search_trusts(b):
-    for gap in np.outer([1, -1], [1e-12, 1e-6, 1.9e-3, 2.1e-3, 0.1, 3, 80]).flat:
-        with mpmath.workdps(400):
-            p, q = (1 / (1 + mpmath.exp(-mpmath.mpf(z))) for z in (b, b + gap))
-            exact = p * mpmath.log(p / q) + (1 - p) * mpmath.log((1 - p) / (1 - q))
-        assert divergence(b + gap, b) == pytest.approx(float(exact), rel=TOLERANCE, abs=0)
 
 
 @pytest.mark.parametrize("epsilon", [0.3, 0.9, 1.5, 1.99, 2.1, 2.9])

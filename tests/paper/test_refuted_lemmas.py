@@ -1,5 +1,7 @@
 """Lemmas B.4, B.8 and G.4 and Corollary E.1: the search, and witnesses worked out on paper."""
 
+import re
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -30,7 +32,7 @@ def values(space):
 )
 def test_the_search_refutes_it_unaided_and_without_floats(claim, check):
     (part,) = bk.testing.assert_fails(claim, experiment=check, budget="quick", rng=1).parts
-    assert part.result.recheck.startswith(("in exact arithmetic", "in interval arithmetic"))
+    assert re.search("(exact|interval) arithmetic", part.result.recheck)
 
 
 @pytest.mark.parametrize("claim", ["lemma-B.4", "lemma-B.8", "corollary-E.1", "lemma-G.4"])
@@ -38,20 +40,19 @@ def test_the_repair_holds(claim):
     bk.testing.assert_property(f"{claim}-repaired", examples=25)
 
 
-def test_b_8_a_holds_with_the_constant_that_the_event_gives():
-    bk.testing.assert_property("lemma-B.8", experiment="a", constant=(11 / 9) ** 0.5, examples=25)
+def test_b_4_the_witness_fails_the_lemma_as_the_paper_prints_it():
+    found = bk.claim("lemma-B.4").verify(experiment="unadapted", budget="quick").witness
+    Sigma, B_star, B_0, W, r = (
+        np.array(found[n]) for n in ("Sigma", "B_star", "B_0", "w_star", "r")
+    )
+    root = np.linalg.cholesky(Sigma).T
+    residuals = r.T - B_star @ np.linalg.lstsq(root @ B_star, root @ r.T)[0]
 
+    def missed(columns):
+        span = np.linalg.qr(root @ B_0)[0]
+        return np.sum((root @ columns - span @ (span.T @ root @ columns)) ** 2)
 
-@given(values(bk.spaces.positive(1e-3, 1)))
-def test_b_4_a_tilted_span_fits_every_task(delta_0):
-    """At δ0 = 1/2 the left side is 1/5."""
-    B_0 = (E_1 + delta_0 * E_2) / np.hypot(1, delta_0)
-    task = (np.ones(2), E_1, B_0, np.ones((1, 1)), delta_0 * E_2.T, np.zeros((1, 2)))
-    left, right = sides("lemma-B.4", "transfer")(*task)
-    assert left == pytest.approx(delta_0**2 / (1 + delta_0**2))
-    assert right < 1e-30
-    left, right = sides("lemma-B.4-repaired", "transfer-with-adaptations")(*task)
-    assert left == pytest.approx(right)
+    assert missed(B_star) > 1000 * missed(B_star @ W.T + residuals)
 
 
 @given(values(bk.spaces.positive(1, 1e12)))
@@ -61,12 +62,18 @@ def test_b_8_the_residual_grows_with_the_condition_number(kappa):
     assert found == pytest.approx((0.5 * np.sqrt(1 + kappa / 100), 0.5))
 
 
-@given(values(bk.spaces.positive(high=0.01)))
-def test_e_1_the_remainder_stays_as_c_2_vanishes(c_2):
-    A, a, Delta = np.array([[2 / 3]]), np.ones(1), np.array([[0.01], [0]])
-    left, right = sides("corollary-E.1", "explicit")(A, a, 100, 1, c_2, Delta, np.zeros(2), a)
-    assert left == pytest.approx(3.85e-3, rel=0.01)
-    assert right == pytest.approx(1.77e-2 * c_2, rel=0.01, abs=0)
+def test_e_1_the_witness_is_a_network_that_strays_from_its_linearisation():
+    found = bk.claim("corollary-E.1").verify(experiment="explicit", budget="quick").witness
+    U, ell, x, a, beta = (np.array(found[n]) for n in ("U", "ell", "x", "a", "beta"))
+    start = np.vstack([(U * ell).T] * 2), np.concatenate([a, -a])
+    move = np.vstack([found["Delta"], found["Gamma"]]), np.concatenate([found["w"], found["v"]])
+
+    def network(step):
+        return (start[1] + step * move[1]) @ np.tanh((start[0] + step * move[0]) @ x)
+
+    slope = (network(1e-6) - network(-1e-6)) / 2e-6
+    remainder = beta * abs(network(1) - network(0) - slope)
+    assert remainder > found["c_1"] * found["c_2"] * (4 / 27**0.5 + 1) / beta
 
 
 @given(values(bk.spaces.orthonormal(4, 3)))

@@ -1,4 +1,4 @@
-"""The paper's deterministic statements that hold: as properties, and with their checks broken."""
+"""The paper's statements with Python sides that hold: as properties, and with their checks broken."""
 
 import numpy as np
 import pytest
@@ -12,30 +12,15 @@ PROVED = [
     ("lemma-B.7", "gradient-size", 8),
     ("lemma-D.2", "gradient-size", 1),
     ("lemma-D.3", "optimisation-error", 1),
-    ("equation-13", "from-below", 1),
-    ("equation-14", "from-above", 1),
     ("lemma-H.1", "tangent-excess", 2),
     ("lemma-H.2", "gradient-size", 2),
     ("theorem-H.1", "worst-model", 1),
     ("proposition-I.1-repaired", "smallest-cover", 1),
-    ("proposition-I.1-repaired", "volume-bound", 1),
-    ("proposition-I.2", "quadratic", 4 / 3),
-    ("corollary-I.1", "second-moments", 2),
-    ("proposition-I.3", "projection", 1),
-    ("proposition-I.4", "lower", 1),
-    ("proposition-I.7", "norm", 1),
 ]
-KNOWN_SHARP = {
-    "lemma-H.1",
-    "lemma-H.2",
-    "corollary-I.1",
-    *(f"proposition-I.{n}" for n in (2, 3, 7)),
-}
+KNOWN_SHARP = {"lemma-H.1", "lemma-H.2"}
 IDENTITIES = [
-    ("proposition-I.4", "attained"),
     ("proposition-I.7", "risk"),
     ("lemma-G.2", "best-weights"),
-    ("equation-20", "network-output"),
 ]
 
 
@@ -64,17 +49,6 @@ def test_an_identity_that_is_off_by_a_millionth_is_refuted(claim, search):
     check = bk.claim(claim).checks[search]
     options = check.options | {"evaluations": 300}
     bk.testing.assert_fails(check.sides, check.over, constant=1 + 1e-6, **options)
-
-
-def test_a_hidden_constant_is_recovered():
-    (part,) = bk.testing.assert_holds("proposition-I.2", budget="quick").parts
-    assert part.result.claimed is None
-    assert part.result.ratio == pytest.approx(4 / 3, rel=1e-3)
-
-
-def test_a_hidden_constant_cannot_save_a_bound_that_lacks_a_term():
-    check = bk.claim("proposition-I.2").checks["quadratic"]
-    bk.testing.assert_fails(lambda a, b, c, x: (b * x + c, b * b / a), check.over, budget="quick")
 
 
 def test_the_covering_bound_fails_only_as_an_edge_case():

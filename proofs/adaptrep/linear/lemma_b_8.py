@@ -12,8 +12,9 @@ import sympy
 import boundkit as bk
 
 from ..citation import cite
+from . import truth_premises
+from .truth_premises import MISSED, ORTHOGONAL_RESIDUALS
 from .truth_spaces import (
-    ORTHOGONAL_RESIDUALS,
     TRUTH,
     exact_off_span,
     exact_square,
@@ -24,7 +25,7 @@ from .truth_spaces import (
 _SOURCE = cite("Lemma B.8")
 _RESIDUAL_BOUND = (
     r"\delta_0 + (\|w^*\| + \delta_0 \sqrt{\kappa}) "
-    r"\frac{\|P^\perp(\Sigma^{1/2} B_0) \, \Sigma^{1/2} B^*\|_F}{\sqrt{\lambda_{\min}}}"
+    r"\frac{\|M\|_F}{\sqrt{\lambda_{\min}(\Sigma)}}"
 )
 
 TARGET = TRUTH | {
@@ -35,11 +36,33 @@ TARGET = TRUTH | {
 # Lemma B.2's event is 0.9 Σ ⪯ S ⪯ 1.1 Σ, that is S = Σ^{1/2} H Σ^{1/2} for such an H.
 ON_EVENT = TARGET | {"H": bk.spaces.symmetric("d", eigenvalues=(0.9, 1.1))}
 
+TARGET_PREMISES = [
+    *truth_premises.TRUTH,
+    truth_premises.RESIDUAL_PROJECTION,
+    r"\kappa = \lambda_{\max}(\Sigma)/\lambda_{\min}(\Sigma)",
+    r"w^* \in \mathbb{R}^k",
+    r"\|w^*\| \le 1",
+    r"r \in \mathbb{R}^d",
+    r"\delta^* = Q r",
+    r"\|\delta^*\| \le \delta_0",
+    r"\theta^* = B^* w^* + \delta^*",
+]
+SAMPLE_PREMISES = [
+    *TARGET_PREMISES,
+    r"H \in \mathbb{R}^{d \times d}",
+    r"0.9 I \preceq H \preceq 1.1 I",
+    r"S = \Sigma^{1/2} H \Sigma^{1/2}",
+    r"\Pi_S = (B_0^\top S B_0)^{-1} B_0^\top S",
+    r"\bar w = \Pi_S \theta^*",
+    r"\tilde w = \Pi_S B^* w^*",
+    r"\bar\delta = \theta^* - B_0 \bar w",
+]
+
 lemma_b_8 = bk.Claim(
     "lemma-B.8",
     title="Sizes of the radii",
     source=_SOURCE,
-    assumes=["the event of Lemma B.2"],
+    assumes=[MISSED, "the event of Lemma B.2"],
     uses=["lemma-B.2", "proposition-I.3"],
     leans_on=["the factor λmin^(-1/2) in (b) is read from the proof"],
     if_false=bk.Finding(
@@ -53,7 +76,7 @@ lemma_b_8 = bk.Claim(
 part_a = lemma_b_8.part(
     "a",
     statement=(
-        r"\|\bar w\|, \|\tilde w\|, \|\bar\delta\| \lesssim "
+        r"\max(\|\bar w\|, \|\tilde w\|, \|\bar\delta\|) \lesssim "
         r"\sqrt{\kappa} (\|B^* w^*\| + \delta_0)"
     ),
 )
@@ -66,21 +89,7 @@ def _weights(root: np.ndarray, H: np.ndarray, B_0: np.ndarray, theta: np.ndarray
     return np.linalg.solve(basis.T @ H @ basis @ triangle, basis.T @ H @ (root * theta))
 
 
-@part_a.search(over=ON_EVENT, name="a", evaluations=4000)
-def radii(
-    root: np.ndarray,
-    B_star: np.ndarray,
-    B_0: np.ndarray,
-    delta_0: float,
-    w_star: np.ndarray,
-    delta_star: np.ndarray,
-    H: np.ndarray,
-) -> tuple[float, float]:
-    """The largest of the three radii."""
-    shared = B_star @ w_star
-    w_bar, w_tilde = (_weights(root, H, B_0, theta) for theta in (shared + delta_star, shared))
-    largest = max(map(np.linalg.norm, (w_bar, w_tilde, shared + delta_star - B_0 @ w_bar)))
-    return float(largest), root.max() / root.min() * (np.linalg.norm(shared) + delta_0)
+part_a.lemma(SAMPLE_PREMISES)
 
 
 def _exact_sides(
@@ -118,26 +127,13 @@ lemma_b_8_repaired = bk.Claim(
     "lemma-B.8-repaired",
     title="Size of the residual radius, with the population projection",
     source=f"our repair of {_SOURCE}(b)",
-    statement=(
-        r"\|\theta^* - B_0 (B_0^\top \Sigma B_0)^{-1} B_0^\top \Sigma \theta^*\| \le "
-        + _RESIDUAL_BOUND
-    ),
+    statement=(r"\|\theta^* - B_0 \Pi \theta^*\| \le " + _RESIDUAL_BOUND),
     constant=1,
+    assumes=[MISSED, "Π = (B_0ᵀ Σ B_0)⁻¹ B_0ᵀ Σ"],
     uses=["proposition-I.3"],
     leans_on=[ORTHOGONAL_RESIDUALS],
     repairs="lemma-B.8",
     notes=["Case 2 of Lemma B.5 accepts any split of θ*, so it can use this one."],
 )
 
-
-@lemma_b_8_repaired.search(over=TARGET, evaluations=6000)
-def population_residual_radius(
-    root: np.ndarray,
-    B_star: np.ndarray,
-    B_0: np.ndarray,
-    delta_0: float,
-    w_star: np.ndarray,
-    delta_star: np.ndarray,
-) -> tuple[float, float]:
-    """Part (b) with Σ in the place of S."""
-    return residual_radius(root, B_star, B_0, delta_0, w_star, delta_star, np.eye(len(root)))
+lemma_b_8_repaired.lemma(TARGET_PREMISES, name="population-residual-radius")

@@ -19,7 +19,6 @@ TRUTH = {
     "B_0": bk.spaces.near("B_star"),
     "delta_0": bk.spaces.positive(high=1),
 }
-ORTHOGONAL_RESIDUALS = "each residual δ* is Σ-orthogonal to B*, as the proof takes for granted"
 
 
 def off_span(A: np.ndarray, vectors: np.ndarray) -> np.ndarray:

@@ -1,9 +1,5 @@
 """Corollary I.1: a second moment, bounded through that of a sum."""
 
-from typing import Any
-
-import numpy as np
-
 import boundkit as bk
 
 from ..citation import cite
@@ -17,15 +13,15 @@ claim = bk.Claim(
     uses=["proposition-I.2"],
 )
 
-VARIABLES = {
-    "outcomes": bk.spaces.size(1, 4),
-    "p": bk.spaces.distribution("outcomes"),
-    "X": bk.spaces.vector("outcomes"),
-    "Y": bk.spaces.vector("outcomes"),
-}
-
-
-@claim.search(over=VARIABLES, exact=True, evaluations=8000)
-def second_moments(p: np.ndarray, X: np.ndarray, Y: np.ndarray) -> tuple[Any, Any]:
-    """Two random variables on a finite probability space."""
-    return p @ X**2, p @ (X + Y) ** 2 + p @ Y**2
+claim.lemma(
+    [r"X, Y, p \in \mathbb{R}^n", r"p_i \ge 0", r"\sum_{i=1}^n p_i = 1"],
+    name="second-moments",
+    statement=r"\sum_i p_i X_i^2 \lesssim \sum_i p_i (X_i + Y_i)^2 + \sum_i p_i Y_i^2",
+    description="Two random variables on a finite probability space.",
+)
+claim.lemma(
+    [r"X, Y \in \mathbb{R}"],
+    name="pointwise",
+    statement=r"X^2 \le 2 (X + Y)^2 + 2 Y^2",
+    description="At each outcome. Taking expectations gives the corollary, with the constant 2.",
+)

@@ -43,7 +43,6 @@ repaired = bk.Claim(
 )
 
 _SMALL = {"d_1": bk.spaces.size(1, 2), "d_2": bk.spaces.size(1, "d_1")}
-_ANY = {"d_2": bk.spaces.size(1), "d_1": bk.spaces.size("d_2")}
 _UP_TO_DIAMETER = {"epsilon": bk.spaces.positive(high=lambda d_2: 2 * math.sqrt(d_2))}
 _REPAIRED_RANGE = {"epsilon": bk.spaces.positive(high=lambda d_2: 6 * math.sqrt(d_2))}
 
@@ -77,9 +76,12 @@ def smallest_cover(d_1: int, d_2: int, epsilon: float) -> tuple[float, float]:
     return covering_number(d_1, d_2, epsilon), (6 * math.sqrt(d_2) / epsilon) ** (d_1 * d_2)
 
 
-@claim.search(over=_ANY | _UP_TO_DIAMETER, evaluations=2000)
-@repaired.search(over=_ANY | _REPAIRED_RANGE, evaluations=2000)
-def volume_bound(d_2: int, d_1: int, epsilon: float) -> tuple[float, float]:
-    """An upper bound for any shape, by packing balls. Both sides are taken to the power 1/d1d2."""
-    diameters = 2 * math.sqrt(d_2) / epsilon
-    return (1 + diameters if diameters > 1 else 1.0), 6 * math.sqrt(d_2) / epsilon
+for statement, largest in ((claim, 2), (repaired, 6)):
+    statement.lemma(
+        ["d_2 is a positive integer", rf"0 < \varepsilon \le {largest} \sqrt{{d_2}}"],
+        name="volume-bound",
+        statement=r"1 + \frac{2 \sqrt{d_2}}{\varepsilon} \mathbb{1}[\varepsilon < 2 \sqrt{d_2}]"
+        r" \le \frac{6 \sqrt{d_2}}{\varepsilon}",
+        description="An upper bound for any shape, by packing balls. Both sides are taken to the "
+        "power 1/d1d2.",
+    )

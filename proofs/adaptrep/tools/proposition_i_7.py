@@ -33,12 +33,7 @@ risk = claim.part(
         r" = v^{*\top} (A^* - C^\top A^+ C) v^*"
     ),
 )
-norm = claim.part(
-    "norm",
-    statement=(
-        r"A \succeq c_1 I,\ A^* \preceq c_2 I \implies \|\hat v\| \le \sqrt{c_2 / c_1} \|v^*\|"
-    ),
-)
+norm = claim.part("norm", statement=r"\|\hat v\| \le \sqrt{c_2 / c_1} \|v^*\|")
 
 
 def _representations(rank: bk.spaces.Space) -> dict[str, bk.spaces.Space]:
@@ -70,9 +65,17 @@ def least_risk(h: np.ndarray, h_star: np.ndarray, v_star: np.ndarray) -> tuple[f
     return float(least + explained), float(targets @ targets / points)
 
 
-@norm.search(over=_representations(bk.spaces.derived(lambda k: k)), evaluations=4000)
-def head_norm(h: np.ndarray, h_star: np.ndarray, v_star: np.ndarray) -> tuple[float, float]:
-    """The minimiser's length, with the best c1 and c2."""
-    root_c1, root_c2 = np.linalg.svdvals(h)[-1], np.linalg.svdvals(h_star)[0]
-    length = float(np.linalg.norm(_best_head(h, h_star @ v_star)))
-    return length, root_c2 / root_c1 * np.linalg.norm(v_star)
+norm.lemma(
+    [
+        r"k \le n",
+        r"H, H^* \in \mathbb{R}^{n \times k}",
+        r"v^* \in \mathbb{R}^k",
+        r"A = H^\top H / n",
+        r"C = H^\top H^* / n",
+        r"c_1 = \lambda_{\min}(A)",
+        "c_1 > 0",
+        r"c_2 = \lambda_{\max}((H^*)^\top H^* / n)",
+        r"\hat v = A^{-1} C v^*",
+    ],
+    description="The minimiser's length, with the best c1 and c2 for which A ⪰ c1 I and A* ⪯ c2 I.",
+)

@@ -1,0 +1,62 @@
+"""The collections' lemmas that are tested from their text: each holds, is sharp, and can fail."""
+
+import itertools
+from fractions import Fraction
+
+import pytest
+
+import boundkit as bk
+
+# Claim, check, and a change to its text that makes it false.
+SHARP = [
+    ("equation-13", "from-below", r"\frac{1}{8}", r"\frac{1}{7.9}"),
+    ("equation-14", "from-above", r"\frac{1}{8}", r"\frac{1}{8.1}"),
+    ("equation-20", "network-output", "+ s", "+ 1.000001 s"),
+    ("proposition-I.1-repaired", "volume-bound", "{6", "{5.9"),
+    ("proposition-I.2", "quadratic", r"\frac{b^2}{a} + c", r"\frac{b^2}{a}"),
+    ("corollary-I.1", "pointwise", "2 Y^2", "1.99 Y^2"),
+    ("corollary-I.1", "second-moments", r" + \sum_i p_i Y_i^2", ""),
+    ("proposition-I.3", "projection", r"\le", r"\le 0.99"),
+    ("proposition-I.4", "lower", r"\le", r"\le 0.9"),
+    ("proposition-I.4", "attained", r"= \sqrt", r"= 1.000001 \sqrt"),
+    ("proposition-I.7", "norm", r"\le", r"\le 0.99"),
+    ("lemma-B.4-repaired", "transfer-with-adaptations", r"\le 2", r"\le 0.9"),
+    ("lemma-B.8-repaired", "population-residual-radius", r"\le \delta_0", r"\le 0.9 \delta_0"),
+    ("corollary-E.1-repaired", "with-curvature", r"\mu c_1^2 / 2", r"\mu c_1^2 / 8"),
+    ("hoffman-wielandt", "spectra", r"\le", r"\le 0.99"),
+    ("davis-kahan", "leading-eigenvector", r"\le 2", r"\le 1.8"),
+    ("adam-lemma-10.4-repaired", "fading-gradients", r"\le", r"\le 0.99"),
+]
+
+
+@pytest.mark.parametrize(("claim", "name", "old", "new"), SHARP)
+def test_the_text_holds_and_a_slip_in_it_is_refuted(claim, name, old, new):
+    bk.testing.assert_holds(claim, experiment=name, budget="quick")
+    check = bk.claim(claim).checks[name]
+    slipped = check.statement.written.replace(old, new)
+    assert bk.lemma(slipped, given=check.given, budget="quick").verdict == "refuted"
+
+
+@pytest.mark.parametrize(
+    ("claim", "name"),
+    [
+        ("proposition-I.2", "quadratic"),
+        ("corollary-I.1", "pointwise"),
+        ("equation-14", "from-above"),
+    ],
+)
+def test_it_is_proved(claim, name):
+    assert bk.claim(claim).verify(experiment=name, budget="quick").verdict == "proved"
+
+
+def test_a_hidden_constant_is_recovered():
+    assert bk.claim("proposition-I.2").verify().constant == pytest.approx(4 / 3, rel=1e-3)
+
+
+@pytest.mark.parametrize(("m", "n", "k"), [(2, 1, 2), (3, 2, 2), (4, 1, 3)])
+def test_the_bloom_filters_rate_against_every_way_to_hash(m, n, k):
+    hashes = list(itertools.product(range(m), repeat=k * (n + 1)))
+    rate = Fraction(sum(set(values[:k]) <= set(values[k:]) for values in hashes), len(hashes))
+    definition = bk.claim("bloom-filter").checks["counted"].given[-1]
+    given = [f"m = {m}", f"n = {n}", f"k = {k}", definition]
+    assert bk.lemma(f"P = {rate}", given=given, budget="quick").verdict.holds
