@@ -1,4 +1,4 @@
-"""The paper's statements with Python sides that hold: as properties, and with their checks broken."""
+"""The statements with Python sides that hold: as properties, and with their checks broken."""
 
 import numpy as np
 import pytest
