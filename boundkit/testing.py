@@ -11,7 +11,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from .budget import Budget, as_seed
 from .errors import BoundkitError, unknown_name
@@ -97,8 +97,8 @@ def assert_property(
     claim = _as_claim(subject, over)
     call = f"bk.testing.assert_property({repr(claim.id) if claim else 'sides, over'}, {arguments})"
     if claim is None:
-        sides: Any = subject
-        return check_property(sides, over, seed=seed, examples=examples, replay=call, **options)
+        sides, spaces = cast(Any, subject), cast(Any, over)
+        return check_property(sides, spaces, seed=seed, examples=examples, replay=call, **options)
     from .claims.searches import as_posed
     from .statements.checks import Search
 
@@ -146,7 +146,7 @@ def _run(subject: Any, over: Any, options: dict[str, Any]) -> Result:
         return claim.verify(**options)
     from .search.falsify import falsify
 
-    return falsify(subject, over, **options)
+    return falsify(cast(Any, subject), over, **options)
 
 
 def _as_claim(subject: Any, over: Spaces | None) -> Claim | None:

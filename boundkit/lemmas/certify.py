@@ -1,8 +1,6 @@
 """Deciding one instance of a lemma for certain: premises and statement alike, from the one tree."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from enum import Enum, auto
 from fractions import Fraction
 from typing import Any
 
@@ -10,43 +8,16 @@ import numpy as np
 
 from .evaluating import exact_matrices as matrices
 from .evaluating.exact import SPECIAL_FUNCTIONS, Exact, array_of, as_fraction
-from .evaluating.reals import ON, UNKNOWN, ZERO, Real, without_value
+from .evaluating.reals import ON, without_value
 from .evaluating.relations import Relation
 from .evaluating.scope import Scope, TooLargeError
+from .exact_sides import compared, least_eigenvalue_sign
+from .instance import Instance, Status
 from .premises.setting import symmetrised
 from .premises.solving import run_recurrences, solve_equations
 from .premises.space import LemmaSpace
 
 PRECISIONS = (128, 512, 2048)  # in bits; the next is tried while the margin is not certain
-
-
-class Status(Enum):
-    FAILS = auto()
-    HOLDS = auto()
-    UNMET = auto()  # a premise is false here
-    UNDEFINED = auto()  # the premises hold, and a side has no value
-    UNKNOWN = auto()
-
-
-@dataclass(frozen=True)
-class Instance:
-    """Values of a lemma's variables, and what is certain of one link there."""
-
-    status: Status
-    values: Mapping[str, Any] = field(default_factory=dict)  # arrays of `Real`, and sizes
-    lesser: Real = UNKNOWN  # of matrices or vectors, the entry or the direction that decides
-    greater: Real = UNKNOWN
-    where: str = ""  # which entry or direction that is
-    method: str = ""
-
-    @property
-    def ratio(self) -> float:
-        return float(self.lesser / self.greater)
-
-    @property
-    def is_outside_a_domain(self) -> bool:
-        """A side has no value, and not just for being at the edge of a domain, as 1/0 is."""
-        return self.status is Status.UNDEFINED and self.lesser.value.kind == "outside"
 
 
 def certify(
@@ -111,7 +82,7 @@ def _decide(space: LemmaSpace, link: Relation | None, scope: Scope) -> Instance:
         values[name] = value.reshape(value.shape[value.ndim - rank :])
     if link is None:
         return Instance(Status.HOLDS, values)
-    status, lesser, greater, where = _compared(link, scope)
+    status, lesser, greater, where = compared(link, scope)
     numbers = [lesser, greater, *(entry for value in values.values() for entry in value.flat)]
     is_exact = all(number.fraction is not None for number in numbers)
     method = "in exact arithmetic" if is_exact else f"in {ON.bits}-bit interval arithmetic"
@@ -159,82 +130,5 @@ def _has_room(premise: Relation, room: Any, is_built: bool) -> bool | None:
         return True if sign == "==" and is_built and is_narrow else None
     if premise.assertion.loewner and not matrices.is_symmetric(room):
         return False
-    least = _least_sign(room) if premise.assertion.loewner else room.item().sign()
+    least = least_eigenvalue_sign(room) if premise.assertion.loewner else room.item().sign()
     return None if least is None else least >= premise.strict
-
-
-def _least_sign(room: Any) -> int | None:
-    if len(room) > 6 and (sign := matrices.eigenvalue(room, Real(len(room))).sign()) is not None:
-        return sign  # much quicker than elimination
-    return matrices.least_sign(room)
-
-
-def _compared(link: Relation, scope: Scope) -> tuple[Status, Real, Real, str]:
-    rank = len(link.lesser.shape)
-    sides = (scope[side] for side in (link.lesser, link.greater))
-    lesser, greater = (side.reshape(side.shape[side.ndim - rank :]) for side in sides)
-    if lacking := without_value(*lesser.flat, *greater.flat):
-        status = Status.UNKNOWN if lacking.value.kind == "unknown" else Status.UNDEFINED
-        return status, lacking, lacking, ""
-    if link.assertion.loewner:
-        return _in_loewner_order(link, lesser, greater)
-    if link.assertion.sign in ("==", "!="):
-        return _as_equation(link, lesser, greater)
-    lesser, greater = lesser.item(), greater.item()
-    return _status(link, lesser, greater), lesser, greater, ""
-
-
-def _status(link: Relation, lesser: Real, greater: Real) -> Status:
-    if link.assertion.hidden_constant:
-        signs = lesser.sign(), greater.sign()
-        if signs in ((1, 0), (1, -1), (0, -1)):
-            return Status.FAILS
-        return Status.UNKNOWN if None in signs and signs[1] != 1 else Status.HOLDS
-    room = (greater - lesser).sign()
-    return Status.UNKNOWN if room is None else Status.HOLDS if room >= link.strict else Status.FAILS
-
-
-def _as_equation(link: Relation, left: Any, right: Any) -> tuple[Status, Real, Real, str]:
-    gaps = array_of(left - right)
-    at = max(np.ndindex(gaps.shape), key=lambda k: (bool(gaps[k].sign()), abs(float(gaps[k]))))
-    where = f"in entry {', '.join(str(k + 1) for k in at)}" if gaps.size > 1 else ""
-    differs = bool(gaps[at].sign())
-    if not differs and any(gap.sign() is None for gap in gaps.flat):
-        return Status.UNKNOWN, left[at], right[at], where
-    status = Status.FAILS if differs == (link.assertion.sign == "==") else Status.HOLDS
-    return status, left[at], right[at], where
-
-
-def _in_loewner_order(link: Relation, lesser: Any, greater: Any) -> tuple[Status, Real, Real, str]:
-    """Look for a round vector v with v'(lesser)v > v'(greater)v, which a reader can check."""
-    room = (greater - lesser + (greater - lesser).T) / Real(2)
-    status, forms, where = Status.UNKNOWN, [ZERO, ZERO], ""
-    for vector in _directions(link, lesser, greater):
-        exact = matrices.reals(vector)
-        forms = [exact @ side @ exact for side in (lesser, greater)]
-        where = f"as quadratic forms at [{', '.join(str(int(x)) for x in vector)}]"
-        if (status := _status(link, *forms)) is Status.FAILS:
-            break
-    if status is Status.FAILS or link.assertion.hidden_constant:
-        return status, *forms, where if len(room) <= 8 else "as quadratic forms"
-    least = _least_sign(room)
-    status = (
-        Status.UNKNOWN if least is None else Status.HOLDS if least >= link.strict else Status.FAILS
-    )
-    value = -matrices.eigenvalue(room, Real(len(room))) if status is Status.FAILS else ZERO
-    return status, value, ZERO, "in the largest eigenvalue of their difference"
-
-
-def _directions(link: Relation, lesser: Any, greater: Any) -> list[Any]:
-    """The direction in which the relation fares worst, rounded ever less."""
-    low, high = ((side + side.T).astype(float) for side in (lesser, greater))
-    if not np.isfinite(low + high).all():
-        return []
-    if link.assertion.hidden_constant:
-        values, vectors = np.linalg.eigh(high)
-        whitening = vectors / np.sqrt(np.abs(values) + 1e-15 * np.abs(values).max() + 1e-100)
-        worst = whitening @ np.linalg.eigh(whitening.T @ low @ whitening)[1][:, -1]
-    else:
-        worst = np.linalg.eigh(low - high)[1][:, -1]
-    worst = worst / worst[np.argmax(np.abs(worst))]
-    return [np.rint(worst * scale) for scale in (1, 2, 3, 10, 100, 1e4, 1e11)]

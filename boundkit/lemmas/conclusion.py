@@ -9,8 +9,8 @@ from ..display.blocks import number
 from ..formulas.notation.parsed import Assertion, ParsedLemma
 from ..formulas.notation.printing import plain
 from ..results import Verdict
-from .certify import Instance
 from .evidence import LinkEvidence
+from .instance import Instance
 from .result import LemmaResult
 from .writing import as_numbers, as_texts, written_apart
 

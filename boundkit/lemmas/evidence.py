@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..budget import Budget
-from .certify import Instance, Status
 from .evaluating.relations import Relation
+from .instance import Instance, Status
 from .premises.space import LemmaSpace
 from .searching.explore import Survey
 from .searching.families import Growth, find_growth

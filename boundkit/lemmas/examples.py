@@ -8,9 +8,10 @@ import numpy as np
 
 from ..errors import BoundkitError
 from ..formulas.notation.read import read_lemma
-from .certify import Status, certify
+from .certify import certify
 from .evaluating.relations import Relation
 from .evaluating.scope import TooLargeError
+from .instance import Status
 from .lemma import as_premises
 from .premises.setting import Setting, sizes_at
 from .premises.space import LemmaSpace

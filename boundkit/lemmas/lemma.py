@@ -67,7 +67,7 @@ def tested(parsed: ParsedLemma, seed: int, budget: Budget) -> LemmaResult:
 
 def as_premises(given: Any) -> tuple[str, ...]:
     is_several = isinstance(given, Iterable) and not isinstance(given, str | bytes)
-    premises = tuple(given) if is_several else () if given is None else (given,)
+    premises: Any = tuple(given) if is_several else () if given is None else (given,)
     for premise in premises:
         if not isinstance(premise, str):
             raise BoundkitError(f"Each premise is text, such as 'x > 0', not {premise!r:.60}.")

@@ -10,6 +10,7 @@ import numpy as np
 
 from ...formulas.notation.operations import ATOMS
 from . import exact_matrices as matrices
+from .exact_functions import function, is_special
 from .exact_matrices import reals
 from .program import Step, operations
 from .reals import (
@@ -18,8 +19,6 @@ from .reals import (
     UNKNOWN,
     ZERO,
     Real,
-    function,
-    is_special,
     undefined,
     within,
     without_value,

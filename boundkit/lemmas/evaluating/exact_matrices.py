@@ -13,7 +13,8 @@ from typing import Any
 import numpy as np
 
 from ...formulas.intervals import ends
-from .reals import ON, ONE, UNKNOWN, ZERO, Real, at_least_zero, function, real, undefined, within
+from .exact_functions import function
+from .reals import ON, ONE, UNKNOWN, ZERO, Real, at_least_zero, real, undefined, within
 
 _SMALL = 6  # beyond this size, products go through integers and factorisations through LAPACK
 _LARGEST_SQUARINGS = 64
@@ -148,6 +149,7 @@ def _factorised(a: Any) -> tuple[list[Real], Any, Real]:
             return values, identity(size)[:, order], ZERO
     if not _is_moderate(a):
         return [UNKNOWN] * size, a, ZERO
+    exact: Any
     if size <= _SMALL:
         found = ON.points.eigsy(ON.points.matrix([[x.middle() for x in row] for row in a]))
         values, vectors = (np.array(each.tolist(), dtype=object) for each in found)

@@ -10,9 +10,9 @@ from ...formulas.notation.parsed import Variable
 from ..evaluating.floats import FLOATS
 from ..evaluating.rounded import ROUNDED, Rounded, rounded
 from ..evaluating.scope import Meter, Scope, TooLargeError
-from .recipes import INSET, Recipe
 from .solving import rewrite, rewrite_stepwise, run_recurrences, scatter, solve_equations
 from .space import LemmaSpace
+from .stages import INSET, Recipe
 
 _MOST_COORDINATES = 2**18
 _SMALL_OFFSET = 5

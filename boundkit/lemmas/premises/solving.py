@@ -16,7 +16,7 @@ from ..evaluating.program import Step
 from ..evaluating.reals import ON, UNKNOWN, Real, within
 from ..evaluating.scope import Scope, TooLargeError, Value
 from .forms import minus
-from .recipes import Recipe, Rewrite, member
+from .stages import Recipe, Rewrite, member
 
 _MOST_UNKNOWNS = 150  # of a linear system, which is solved anew for each draw
 _SECANT_STEPS = 24

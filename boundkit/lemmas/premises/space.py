@@ -8,7 +8,8 @@ from ...formulas.notation.trees import free_symbols, inlined
 from ...formulas.tree import Symbol, apply
 from ..evaluating.program import Program
 from ..evaluating.relations import Relation, upright
-from .recipes import Recipe, every_member, member, recipe_for
+from .recipes import recipe_for
+from .stages import Recipe, every_member, member
 
 
 class LemmaSpace:

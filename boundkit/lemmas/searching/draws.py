@@ -163,12 +163,12 @@ def _alternating(rng: Generator, rows: int, shape: tuple[int, ...]) -> Any:
 
 def _units(rng: Generator, rows: int, shape: tuple[int, ...]) -> Any:
     if len(shape) >= 2:
-        return np.broadcast_to(np.eye(*shape[-2:]), shape)
+        return np.broadcast_to(np.eye(shape[-2], shape[-1]), shape)
     return (np.arange(math.prod(shape)) == 0).reshape(shape) * 1.0
 
 
 def _diagonal(rng: Generator, rows: int, shape: tuple[int, ...]) -> Any:
-    return _heavy(rng, rows, shape) * np.eye(*shape[-2:])
+    return _heavy(rng, rows, shape) * np.eye(shape[-2], shape[-1])
 
 
 def _rank_one(rng: Generator, rows: int, shape: tuple[int, ...]) -> Any:
@@ -182,7 +182,9 @@ def _ill_conditioned(rng: Generator, rows: int, shape: tuple[int, ...]) -> Any:
 
 
 def _triangular(rng: Generator, rows: int, shape: tuple[int, ...]) -> Any:
-    upper = np.tri(*shape[:-3:-1]).T if rng.random() < 0.5 else np.eye(*shape[-2:], 1)
+    upper = (
+        np.tri(shape[-1], shape[-2]).T if rng.random() < 0.5 else np.eye(shape[-2], shape[-1], 1)
+    )
     return _constant(rng, rows, shape) * upper
 
 

@@ -2,7 +2,6 @@
 
 import itertools
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,23 +9,22 @@ import numpy as np
 
 from ...search.growth import GrowthTrend, growth_of, rising_from
 from ...search.result import GrowingFamily
-from ..certify import Instance, Status, certify
+from ..certify import certify
 from ..evaluating.reals import Real
 from ..evaluating.scope import LONGEST_SUM
-from ..premises.setting import Setting, sizes_at
-from .draws import draw
-from .explore import Survey, polish
+from ..instance import Instance, Status
+from ..premises.setting import sizes_at
+from .curves import CoordinateCurve, curves_of, described
+from .explore import Survey
 from .ladder import Ladder
-from .witness import rounded_values, to_digits
+from .witness import rounded_values
 
 _DECADES = np.array([*np.arange(0.5, 12.5, 0.5), 18, 24, 36, 48, 60, 72, 84, 96])
 _TRUSTED_ERROR = 1e-6  # relative, of a side
 _TRUSTED_MATRIX_RATIO = 1e8
 _LEAST_SPAN = 6  # decades, for a curve
-_RANDOM_CURVES = 60
 _CURVES_JUDGED = 12
 _MOST_COORDINATES = 60
-_POLISH_STEPS = 150
 _LARGEST_CERTIFIED = 1000  # effort of one evaluation in floats
 
 
@@ -34,19 +32,6 @@ _LARGEST_CERTIFIED = 1000  # effort of one evaluation in floats
 class Growth:
     family: GrowingFamily
     witness: Instance | None  # a certified member; None unless the growth is unbounded
-
-
-@dataclass(frozen=True)
-class _Curve:
-    """anchor·t^powers + offset/t, in coordinates."""
-
-    anchor: Any
-    powers: Any
-    offset: Any
-
-    def at(self, decades: Any) -> Any:
-        decades = np.reshape(decades, (-1, 1)) * 1.0
-        return self.anchor * 10 ** (self.powers * decades) + self.offset * 10**-decades
 
 
 def find_growth(ladder: Ladder) -> Growth | None:
@@ -113,7 +98,7 @@ def _member(survey: Survey, point: Any, ratio: float) -> Instance | None:
 
 
 def _along_a_curve(survey: Survey, rng: np.random.Generator) -> Growth | None:
-    curves = list(_curves(survey, rng))
+    curves = list(curves_of(survey, rng))
     ratios, ends_at_premise = _ratios(survey, np.vstack([curve.at(_DECADES) for curve in curves]))
     stretches = []
     for curve, row, is_cut in zip(curves, ratios, ends_at_premise, strict=True):
@@ -137,7 +122,7 @@ def _along_a_curve(survey: Survey, rng: np.random.Generator) -> Growth | None:
         members = [_member(survey, curve.at(decades[k])[0], values[k]) for k in (shown, -1)]
         if all(members) and not _falls_back(survey, curve, decades[-1], values[-1]):
             family = GrowingFamily(
-                description=_described(survey.arena.setting, curve),
+                description=described(survey.arena.setting, curve),
                 parameter="t" if "t" not in survey.arena.setting.space.original.variables else "s",
                 positions=tuple((10**decades).tolist()),
                 ratios=tuple(values.tolist()),
@@ -158,7 +143,7 @@ def _ratios(survey: Survey, points: Any) -> tuple[Any, Any]:
     return ratio.reshape(-1, len(_DECADES)), (found.shortfall > 0).reshape(-1, len(_DECADES))
 
 
-def _falls_back(survey: Survey, curve: _Curve, decade: float, ratio: float) -> bool:
+def _falls_back(survey: Survey, curve: CoordinateCurve, decade: float, ratio: float) -> bool:
     """Whether intervals, which go where floats overflow, see the ratio come down again."""
     setting = survey.arena.setting
     for further in (decade + 1, 2 * decade, 25, 140):
@@ -168,68 +153,3 @@ def _falls_back(survey: Survey, curve: _Curve, decade: float, ratio: float) -> b
             if (there.lesser - there.greater * Real(ratio / 2)).sign() == -1:
                 return True
     return False
-
-
-def _curves(survey: Survey, rng: np.random.Generator) -> Iterator[_Curve]:
-    """The simplest first: powers of t through ordinary points, then lines into the worst points."""
-    setting, held = survey.arena.setting, survey.arena.link.assertion.constant_depends_on
-    slots = [slot for slot in setting.slots if slot.variable.name not in held]
-    movable = np.zeros(setting.width)
-    for slot in slots:
-        movable[slot.columns] = 1
-    points = to_digits(draw(setting, 300, rng), 1)
-    ordinary = points[(np.abs(np.log10(np.abs(points) + (points == 0))) <= 1).all(1)]
-    scores = survey.arena.assess(ordinary).score()
-    bases = [ordinary[0], *ordinary[np.argsort(-scores)[:2]], rng.standard_normal(setting.width)]
-
-    def by_variable(powers: Any) -> Any:
-        each = np.zeros(setting.width)
-        for slot, power in zip(slots, powers, strict=True):
-            each[slot.columns] = power
-        return each
-
-    single = [by_variable(sign * row) for row in np.eye(len(slots)) for sign in (1, -1)]
-    joint = [
-        by_variable(rng.choice([-1, -0.5, 0, 0.5, 1], len(slots))) for _ in range(_RANDOM_CURVES)
-    ]
-    entries = [sign * row * movable for row in np.eye(setting.width) for sign in (1, -1)]
-    for powers in np.array(list(dict.fromkeys(map(tuple, [*single, *joint, *entries])))):
-        yield from (_Curve(base, powers, 0.0) for base in bases)
-    for record in survey.elite[:2]:
-        logs = np.log10(np.abs(record) + (record == 0)) * movable
-        for grid in (1, 2, 6, 1000) if np.abs(logs).max() > 1 else ():
-            powers = np.rint(grid * logs / np.abs(logs).max()) / grid
-            yield _Curve(np.where(powers, np.sign(record), record), powers, 0.0)
-    starts = [survey.elite[0], *bases[1:]] if setting.width > 1 else []
-    limits = [polish(survey, start, _POLISH_STEPS) for start in starts]
-    for limit in [
-        *survey.unclear[:10],
-        *survey.failing[:5],
-        to_digits(survey.elite[0], 2),
-        *survey.elite[:1],
-        *limits,
-    ]:
-        sizes = np.where(limit == 0, 1, np.abs(limit))
-        yield _Curve(limit, 0.0, to_digits(sizes * rng.standard_normal(setting.width), 1) * movable)
-
-
-def _described(setting: Setting, curve: _Curve) -> str:
-    t = "t" if "t" not in setting.space.original.variables else "s"
-    if np.any(curve.offset):
-        return f"at distance 1/{t} from a limit point"
-    near, far = (setting.values_at(curve.at(decade)) for decade in (4, 5))
-    parts = []
-    for slot in setting.slots:
-        name = slot.variable.name
-        if np.any(curve.powers[slot.columns]):
-            power = round(float(np.log10(np.abs(far[name]).max() / np.abs(near[name]).max())), 2)
-            spelt = {1: t, -1: f"1/{t}"}.get(power, f"{t}^{power:g}")  # type: ignore[call-overload]
-            if abs(power) > 0.01:
-                parts.append(f"{name} ~ {spelt}")
-            else:
-                parts.append(
-                    f"parts of {name} tending to a limit"
-                    if slot.shape
-                    else f"{name} tending to {float(far[name][0]):.3g}"
-                )
-    return f"with {', '.join(parts)}"

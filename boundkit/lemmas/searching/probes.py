@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..certify import PRECISIONS, Instance, certify
+from ..certify import PRECISIONS, certify
+from ..instance import Instance
 from ..premises.setting import Values
 from .arena import Arena
 from .explore import Survey

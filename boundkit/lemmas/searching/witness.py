@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from ..certify import PRECISIONS, Instance, Status, certify
+from ..certify import PRECISIONS, certify
 from ..evaluating.relations import worst_of_each
+from ..instance import Instance, Status
 from ..premises.setting import Slot, Values, symmetrised
 from .arena import Arena
 

@@ -1,0 +1,95 @@
+"""Curves in a lemma's coordinates, along which a ratio may grow without bound."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..premises.setting import Setting
+from .draws import draw
+from .explore import Survey, polish
+from .witness import to_digits
+
+_RANDOM_CURVES = 60
+_POLISH_STEPS = 150
+
+
+@dataclass(frozen=True)
+class CoordinateCurve:
+    """anchor·t^powers + offset/t, in coordinates."""
+
+    anchor: Any
+    powers: Any
+    offset: Any
+
+    def at(self, decades: Any) -> Any:
+        decades = np.reshape(decades, (-1, 1)) * 1.0
+        return self.anchor * 10 ** (self.powers * decades) + self.offset * 10**-decades
+
+
+def curves_of(survey: Survey, rng: np.random.Generator) -> Iterator[CoordinateCurve]:
+    """The simplest first: powers of t through ordinary points, then lines into the worst points."""
+    setting, held = survey.arena.setting, survey.arena.link.assertion.constant_depends_on
+    slots = [slot for slot in setting.slots if slot.variable.name not in held]
+    movable = np.zeros(setting.width)
+    for slot in slots:
+        movable[slot.columns] = 1
+    points = to_digits(draw(setting, 300, rng), 1)
+    ordinary = points[(np.abs(np.log10(np.abs(points) + (points == 0))) <= 1).all(1)]
+    scores = survey.arena.assess(ordinary).score()
+    bases = [ordinary[0], *ordinary[np.argsort(-scores)[:2]], rng.standard_normal(setting.width)]
+
+    def by_variable(powers: Any) -> Any:
+        each = np.zeros(setting.width)
+        for slot, power in zip(slots, powers, strict=True):
+            each[slot.columns] = power
+        return each
+
+    single = [by_variable(sign * row) for row in np.eye(len(slots)) for sign in (1, -1)]
+    joint = [
+        by_variable(rng.choice([-1, -0.5, 0, 0.5, 1], len(slots))) for _ in range(_RANDOM_CURVES)
+    ]
+    entries = [sign * row * movable for row in np.eye(setting.width) for sign in (1, -1)]
+    for powers in np.array(list(dict.fromkeys(map(tuple, [*single, *joint, *entries])))):
+        yield from (CoordinateCurve(base, powers, 0.0) for base in bases)
+    for record in survey.elite[:2]:
+        logs = np.log10(np.abs(record) + (record == 0)) * movable
+        for grid in (1, 2, 6, 1000) if np.abs(logs).max() > 1 else ():
+            powers = np.rint(grid * logs / np.abs(logs).max()) / grid
+            yield CoordinateCurve(np.where(powers, np.sign(record), record), powers, 0.0)
+    starts = [survey.elite[0], *bases[1:]] if setting.width > 1 else []
+    limits = [polish(survey, start, _POLISH_STEPS) for start in starts]
+    for limit in [
+        *survey.unclear[:10],
+        *survey.failing[:5],
+        to_digits(survey.elite[0], 2),
+        *survey.elite[:1],
+        *limits,
+    ]:
+        sizes = np.where(limit == 0, 1, np.abs(limit))
+        yield CoordinateCurve(
+            limit, 0.0, to_digits(sizes * rng.standard_normal(setting.width), 1) * movable
+        )
+
+
+def described(setting: Setting, curve: CoordinateCurve) -> str:
+    t = "t" if "t" not in setting.space.original.variables else "s"
+    if np.any(curve.offset):
+        return f"at distance 1/{t} from a limit point"
+    near, far = (setting.values_at(curve.at(decade)) for decade in (4, 5))
+    parts = []
+    for slot in setting.slots:
+        name = slot.variable.name
+        if np.any(curve.powers[slot.columns]):
+            power = round(float(np.log10(np.abs(far[name]).max() / np.abs(near[name]).max())), 2)
+            spelt = {1: t, -1: f"1/{t}"}.get(power, f"{t}^{power:g}")  # type: ignore[call-overload]
+            if abs(power) > 0.01:
+                parts.append(f"{name} ~ {spelt}")
+            else:
+                parts.append(
+                    f"parts of {name} tending to a limit"
+                    if slot.shape
+                    else f"{name} tending to {float(far[name][0]):.3g}"
+                )
+    return f"with {', '.join(parts)}"
