@@ -47,7 +47,9 @@ def powers_stormer(A: Any, B: Any) -> Any:
         values, vectors = np.linalg.eigh(M)
         return (vectors * np.sqrt(np.maximum(values, 0))[..., None, :]) @ vectors.swapaxes(-1, -2)
 
-    return np.sum((root(A) - root(B)) ** 2, (-2, -1)), np.linalg.svd(A - B, compute_uv=False).sum(-1)
+    return np.sum((root(A) - root(B)) ** 2, (-2, -1)), np.linalg.svd(A - B, compute_uv=False).sum(
+        -1
+    )
 
 
 SQUARE = r"\in \mathbb{R}^{3 \times 3}"

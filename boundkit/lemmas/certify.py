@@ -90,6 +90,10 @@ def _decide(space: LemmaSpace, link: Relation | None, scope: Scope) -> Instance:
     return Instance(status, values, lesser, greater, where, ", with ".join([method, *aids]))
 
 
+def may_meet_constraints(space: LemmaSpace, scope: Scope) -> bool:
+    return all(_is_met(premise, scope, True) is not False for premise in space.watched)
+
+
 def _has_its_kind(space: LemmaSpace, name: str, value: Any) -> bool:
     variable = space.lemma.variables[name]
     if without_value(*value.flat):

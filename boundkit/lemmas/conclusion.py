@@ -33,7 +33,7 @@ def conclude(evidence: LinkEvidence, link: Assertion, lemma: ParsedLemma) -> Lem
         family=evidence.growth.family if evidence.growth else None,
     )
     if evidence.witness:
-        return refuted_by(evidence.witness, result, link, lemma)
+        return refuted_by(evidence.witness, replace(result, family=None), link, lemma)
     if evidence.growth and evidence.growth.witness:
         result = with_witness(result, evidence.growth.witness, link, lemma)
         description = evidence.growth.family.description

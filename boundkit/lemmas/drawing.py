@@ -11,7 +11,7 @@ _RATIO = "lesser side / greater side"
 
 def drawing_of(evidence: LinkEvidence) -> LemmaPlot | None:
     link = evidence.ladder.link.assertion
-    if evidence.growth:
+    if evidence.growth and not evidence.witness:
         family = evidence.growth.family
         lines = {"": (family.positions, family.ratios)}
         return LemmaPlot(f"Family {family.description}", family.parameter, _RATIO, lines)

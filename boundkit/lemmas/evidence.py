@@ -8,6 +8,7 @@ from ..budget import Budget
 from .evaluating.relations import Relation
 from .instance import Instance, Status
 from .premises.space import LemmaSpace
+from .searching.arena import VAST_RATIO
 from .searching.explore import Survey
 from .searching.families import Growth, find_growth
 from .searching.ladder import EFFORT, Ladder
@@ -61,7 +62,22 @@ def gather(
         _probe(evidence, budget)
     if evidence.witness is None and is_hidden:
         evidence.growth = find_growth(ladder)
+        if evidence.ratio > VAST_RATIO:
+            _look_for_a_zero(evidence, budget)
     return evidence
+
+
+def _look_for_a_zero(evidence: LinkEvidence, budget: Budget) -> None:
+    """A right side that comes near zero is often zero at a point made of 0, 1 and -1."""
+    near = [s for s in evidence.surveys if s.ratio > VAST_RATIO and s.arena.setting.width > 3]
+    for survey in near[:2]:
+        rows = int(min(EFFORT[budget] / 2 / survey.arena.row_cost, 10 * survey.arena.most_rows))
+        points = evidence.ladder.rng.choice(
+            [0.0, 0, 1, 1, -1], (rows + 1, survey.arena.setting.width)
+        )
+        points = points[survey.arena.failing(survey.arena.assess(points))]
+        if len(points) and evidence.witness is None:
+            evidence.witness = Simplifier(survey.arena, EFFORT[budget]).witness_among(points[:100])
 
 
 def _confirm(evidence: LinkEvidence, survey: Survey, budget: Budget) -> None:

@@ -193,7 +193,7 @@ def _further_premise(evidence: LinkEvidence) -> list[str]:
             space, Relation(ladder.link.assertion, space.program), EFFORT[Budget.QUICK], ladder.rng
         )
         is_mended = not any(len(survey.failing) for survey in again.visits())
-        if is_mended and any(survey.ratio > 0 for survey in again.surveys.values()):
+        if is_mended and any(survey.has_values for survey in again.surveys.values()):
             return [f"With the further premise {text}, a short search found nothing."]
     return []
 

@@ -25,7 +25,7 @@ from .reals import (
 )
 
 _LARGEST_FACTORIAL = 20_000
-_LARGEST_PARAMETER = 1e6  # of an incomplete gamma or beta function, whose series grow as long
+_LARGEST_PARAMETER = 1e7  # of an incomplete gamma or beta function, whose series grow as long
 _LARGEST_ARGUMENT = 1e15
 
 
@@ -38,9 +38,10 @@ def function(operation: str, *parts: Real) -> Real:
     if (first := parts[0].fraction) is not None and (operation, first) in _VALUES:
         return Real(_VALUES[operation, first])
     if has_operation(operation):
-        box: Any = ON.apply(operation, *(part.interval for part in parts))
-        is_whole = operation in ("floor", "ceil", "sign") and box.a == box.b
-        return Real(int(box)) if is_whole and abs(box) < 2**MOST_BITS else Real(box)
+        box = Real(ON.apply(operation, *(part.interval for part in parts)))
+        is_rounded = operation in ("floor", "ceil", "sign") and not box.no_value
+        is_whole = is_rounded and box.value.delta == 0 and abs(box.value) < 2**MOST_BITS
+        return Real(int(box.value)) if is_whole else box
     return _special(operation, parts)
 
 

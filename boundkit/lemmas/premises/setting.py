@@ -82,7 +82,7 @@ class Setting:
                 value = _within(value, self._range(scope, recipe, value.shape), recipe, inset)
             elif recipe.variable.whole:
                 value = np.rint(value)
-            scope.values[recipe.variable.name] = _structured(value, recipe, inset)
+            scope.values[recipe.variable.name] = structured(value, recipe, inset)
             for clip in recipe.clips:
                 rewrite(scope, clip)
             solve_equations(scope, recipe)
@@ -166,10 +166,11 @@ def _within(raw: Any, limits: Range, recipe: Recipe, inset: float) -> Any:
     return np.where(is_excluded | ((value == limits.high) & limits.is_high_open), np.nan, value)
 
 
-def _structured(value: Any, recipe: Recipe, inset: float) -> Any:
+def structured(value: Any, recipe: Recipe, inset: float) -> Any:
     properties = recipe.variable.properties
     if recipe.sorted_by:
-        value = np.sort(value, 1)[:, :: recipe.sorted_by]
+        value = np.take_along_axis(value, np.argsort(value.astype(float), 1), 1)
+        value = value[:, :: recipe.sorted_by]
     if "diagonal" in properties:
         value = np.where(np.eye(value.shape[-1], dtype=bool), value, 0)
     if recipe.semidefinite:

@@ -2,10 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
+from ..evaluating.exact import as_fraction
+from ..evaluating.reals import Real
 from ..premises.setting import Setting
 from .draws import draw
 from .explore import Survey, polish
@@ -27,16 +30,27 @@ class CoordinateCurve:
         decades = np.reshape(decades, (-1, 1)) * 1.0
         return self.anchor * 10 ** (self.powers * decades) + self.offset * 10**-decades
 
+    def exactly_at(self, decade: int) -> Any:
+        def entry(anchor: float, power: float, offset: float) -> Real:
+            scale = Fraction(10) ** round(power * decade)
+            return Real(as_fraction(anchor) * scale + as_fraction(offset) / 10**decade)
 
-def curves_of(survey: Survey, rng: np.random.Generator) -> Iterator[CoordinateCurve]:
+        return np.frompyfunc(entry, 3, 1)(self.anchor, self.powers, self.offset)
+
+
+def ordinary_points(survey: Survey, rng: np.random.Generator) -> Any:
+    """Round coordinates, none beyond 10 or, unless it is 0, below 0.1."""
+    points = to_digits(draw(survey.arena.setting, 300, rng), 1)
+    return points[(np.abs(np.log10(np.abs(points) + (points == 0))) <= 1).all(1)]
+
+
+def curves_of(survey: Survey, ordinary: Any, rng: np.random.Generator) -> Iterator[CoordinateCurve]:
     """The simplest first: powers of t through ordinary points, then lines into the worst points."""
     setting, held = survey.arena.setting, survey.arena.link.assertion.constant_depends_on
     slots = [slot for slot in setting.slots if slot.variable.name not in held]
     movable = np.zeros(setting.width)
     for slot in slots:
         movable[slot.columns] = 1
-    points = to_digits(draw(setting, 300, rng), 1)
-    ordinary = points[(np.abs(np.log10(np.abs(points) + (points == 0))) <= 1).all(1)]
     scores = survey.arena.assess(ordinary).score()
     bases = [ordinary[0], *ordinary[np.argsort(-scores)[:2]], rng.standard_normal(setting.width)]
 

@@ -7,14 +7,20 @@ from typing import Any
 
 import numpy as np
 
+from ...formulas.notation.parsed import ParsedLemma
+from ...formulas.tree import Apply, Number, walk
 from ...search.growth import GrowthTrend, growth_of, rising_from
 from ...search.result import GrowingFamily
-from ..certify import certify
-from ..evaluating.reals import Real
+from ..certify import certify, may_meet_constraints
+from ..evaluating.reals import ON, Real
 from ..evaluating.scope import LONGEST_SUM
+from ..exact_sides import compared
 from ..instance import Instance, Status
+from ..premises.exact_values import exact_scope
+from ..premises.forms import number_of
 from ..premises.setting import sizes_at
-from .curves import CoordinateCurve, curves_of, described
+from .arena import VAST_RATIO
+from .curves import CoordinateCurve, curves_of, described, ordinary_points
 from .explore import Survey
 from .ladder import Ladder
 from .witness import rounded_values
@@ -23,6 +29,9 @@ _DECADES = np.array([*np.arange(0.5, 12.5, 0.5), 18, 24, 36, 48, 60, 72, 84, 96]
 _TRUSTED_ERROR = 1e-6  # relative, of a side
 _TRUSTED_MATRIX_RATIO = 1e8
 _LEAST_SPAN = 6  # decades, for a curve
+_FAR_DECADES, _FAR_BITS = (24, 96, 192), 2048
+_STILL_RISING = 1.05  # over the last of those steps
+_VAST_RISE = 1e4
 _CURVES_JUDGED = 12
 _MOST_COORDINATES = 60
 _LARGEST_CERTIFIED = 1000  # effort of one evaluation in floats
@@ -52,6 +61,8 @@ def find_growth(ladder: Ladder) -> Growth | None:
 
 
 def _with_size(ladder: Ladder, climb: list[Survey]) -> Growth | None:
+    if not (climb and 0 < climb[-1].ratio < math.inf):
+        return None  # the premises may bound the size in a roundabout way
     climb = [survey for survey in climb if 0 < survey.ratio < math.inf]
     if len(climb) < 4:
         return None
@@ -77,10 +88,24 @@ def _with_size(ladder: Ladder, climb: list[Survey]) -> Growth | None:
     cheap = [s for s in climb[start:] if s.arena.row_cost < 30 and s.arena.setting.width <= 256]
     shown = (cheap or climb[start:])[-1 if cheap else 0]
     is_unbounded = trend is GrowthTrend.UNBOUNDED and shown.arena.row_cost < _LARGEST_CERTIFIED
+    is_unbounded = is_unbounded and sizes[-1] > _largest_scale(ladder.space.lemma)
     points = [np.ones_like(shown.elite[0]), shown.elite[0]] if is_unbounded else []
     return Growth(
         family, next(filter(None, (_member(shown, p, shown.ratio) for p in points)), None)
     )
+
+
+def _largest_scale(lemma: ParsedLemma) -> float:
+    """The size up to which the lemma's own numbers, such as 1000 or 0.999, may hide a ceiling."""
+    sides = (side for each in (*lemma.links, *lemma.premises) for side in (each.left, each.right))
+    scales = [1.0]
+    for node in (node for side in sides for node in walk(side)):
+        match node:
+            case Number(text) if (x := float(text)) not in (0, 1):
+                scales += [x, 1 / x, 1 / abs(1 - x)]
+            case Apply("pow", (Number(base), power)) if float(base) > 1 and number_of(power):
+                scales.append(float(np.float64(base) ** abs(float(number_of(power) or 0))))
+    return max(scales)
 
 
 def _member(survey: Survey, point: Any, ratio: float) -> Instance | None:
@@ -98,14 +123,18 @@ def _member(survey: Survey, point: Any, ratio: float) -> Instance | None:
 
 
 def _along_a_curve(survey: Survey, rng: np.random.Generator) -> Growth | None:
-    curves = list(curves_of(survey, rng))
+    ordinary = ordinary_points(survey, rng)
+    found = survey.arena.assess(ordinary)
+    usual = found.margins.ratio[(found.shortfall == 0) & (found.margins.ratio > 0)]
+    usual = float(np.quantile(usual, 0.75, method="lower")) if len(usual) else 1.0
+    curves = list(curves_of(survey, ordinary, rng))
     ratios, ends_at_premise = _ratios(survey, np.vstack([curve.at(_DECADES) for curve in curves]))
     stretches = []
     for curve, row, is_cut in zip(curves, ratios, ends_at_premise, strict=True):
         trusted = np.flatnonzero(row > 0)
         if len(trusted) >= 4 and not is_cut[trusted[-1] + 1 :][:1].any():
             rising = trusted[rising_from(row[trusted].tolist()) :]
-            if len(rising) >= 4 and row[rising[-1]] >= 3 * row[rising[0]]:
+            if len(rising) >= 4 and row[rising[-1]] >= 3 * max(row[rising[0]], usual):
                 stretches.append((curve, _DECADES[rising], row[rising]))
     judged = 0
     for curve, decades, values in stretches:
@@ -120,7 +149,12 @@ def _along_a_curve(survey: Survey, rng: np.random.Generator) -> Growth | None:
         whole = [k for k, decade in enumerate(decades) if decade % 1 == 0]
         shown = next((k for k in whole if values[k] >= 1e3 * max(values[0], 1)), whole[-1])
         members = [_member(survey, curve.at(decades[k])[0], values[k]) for k in (shown, -1)]
-        if all(members) and not _falls_back(survey, curve, decades[-1], values[-1]):
+        # A limit point that floats found is not exact, and neither is the worst direction of
+        # matrices, so these cannot be followed further. They must have risen vastly instead.
+        is_vast = values[-1] > _VAST_RISE * usual and survey.ratio > VAST_RATIO * usual
+        is_inexact = np.any(curve.offset) or survey.arena.link.assertion.loewner
+        goes_on = (is_inexact and is_vast) or _goes_on(survey, curve, decades[-1], values[-1])
+        if all(members) and goes_on:
             family = GrowingFamily(
                 description=described(survey.arena.setting, curve),
                 parameter="t" if "t" not in survey.arena.setting.space.original.variables else "s",
@@ -143,13 +177,18 @@ def _ratios(survey: Survey, points: Any) -> tuple[Any, Any]:
     return ratio.reshape(-1, len(_DECADES)), (found.shortfall > 0).reshape(-1, len(_DECADES))
 
 
-def _falls_back(survey: Survey, curve: CoordinateCurve, decade: float, ratio: float) -> bool:
-    """Whether intervals, which go where floats overflow, see the ratio come down again."""
-    setting = survey.arena.setting
-    for further in (decade + 1, 2 * decade, 25, 140):
-        if further > decade:
-            row = {name: value[0] for name, value in setting.values_at(curve.at(further)).items()}
-            there = certify(setting.space, survey.arena.link, setting.sizes, row, (512,))
-            if (there.lesser - there.greater * Real(ratio / 2)).sign() == -1:
-                return True
-    return False
+def _goes_on(survey: Survey, curve: CoordinateCurve, decade: float, ratio: float) -> bool:
+    """Whether the ratio still rises far beyond where floats gave out, in interval arithmetic."""
+    setting, link = survey.arena.setting, survey.arena.link
+    ratios, ON.bits = [Real(ratio)], _FAR_BITS
+    for further in (int(decade) + 2, *(far for far in _FAR_DECADES if far > decade + 2)):
+        scope = exact_scope(setting, curve.exactly_at(further), np.signbit(curve.at(further)[0]))
+        if not may_meet_constraints(setting.space, scope):
+            return False
+        status, lesser, greater, _ = compared(link, scope)
+        if status is Status.FAILS:
+            return True
+        if (lesser / greater).sign() is not None:
+            ratios.append(lesser / greater)
+    factors = [float(later / earlier) for earlier, later in itertools.pairwise(ratios)]
+    return all(factor > 0.99 for factor in factors) and (not factors or factors[-1] > _STILL_RISING)

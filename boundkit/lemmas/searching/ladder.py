@@ -142,8 +142,9 @@ class Ladder:
                 return
             if least > self.effort and climb:
                 return
+            before = climb[-1] if climb else None
+            climb.append(survey)
             if not survey.drawn:
                 wide = survey.arena.setting.width > 100 and not is_rising
-                yield self.visit(survey, climb[-1] if climb else None, share * (0.3 if wide else 1))
-            is_rising = not climb or survey.score > climb[-1].score + _LEAST_RISE
-            climb.append(survey)
+                yield self.visit(survey, before, share * (0.3 if wide else 1))
+            is_rising = before is None or survey.score > before.score + _LEAST_RISE
