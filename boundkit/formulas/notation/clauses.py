@@ -45,6 +45,9 @@ def take_clause(parser: ExpressionParser, cursor: Cursor, *, may_be_bare: bool) 
         facts, is_said = _signature(parser, cursor, subjects), True
     elif cursor.text() in lexicon.MEMBERSHIP and not is_prose(cursor.peek(1)):
         facts, is_said = _membership(parser, cursor, subjects), True
+    elif size := _written_entries(parser, cursor, subjects[0][0]):
+        facts, is_said = [declaration(subjects[0][0], 1, size)], True
+        facts += _membership(parser, cursor, subjects) if cursor.text() == r"\in" else []
     elif cursor.text() in lexicon.SIGNS:
         facts, subjects = _chain(parser, cursor, subjects)
         is_said = True
@@ -206,6 +209,21 @@ def _runs(listed: list[Syntax]) -> list[_Subject]:
             count, index, low, high, term = spanned(before, last or item)
             subjects[-count:] = [(term, (IndexSet(index, low, high),))]
     return subjects
+
+
+def _written_entries(parser: ExpressionParser, cursor: Cursor, vector: Syntax) -> Syntax | None:
+    """The n of x = (x_1, ..., x_n)."""
+    group = cursor.peek(1)
+    texts = {lexeme.text for lexeme in group.items} if group and cursor.text() == "=" else set()
+    if not group or "," not in texts or not texts & lexicon.DOTS:
+        return None
+    (entry, over), *others = _runs(parser.listed(group))
+    if others or not over or entry.text != vector.text or over[0].low != entry.number(1):
+        raise group.place.error("name the entries after their vector, as in x = (x_1, ..., x_n).")
+    del cursor[1], cursor[0]
+    if cursor.text() == "^":
+        take_script(cursor.popleft(), cursor)
+    return over[0].high
 
 
 def _signature(parser: ExpressionParser, cursor: Cursor, subjects: list[_Subject]) -> list[Fact]:

@@ -1,5 +1,8 @@
 """Decide which symbols the premises declare, and which are whole numbers by their use."""
 
+from collections import Counter
+from collections.abc import Set as AbstractSet
+
 from . import lexicon
 from .facts import Fact
 from .syntax import Syntax
@@ -8,18 +11,14 @@ from .syntax import Syntax
 def declared_names(facts: list[Fact]) -> set[str]:
     """A premise declares its bare sides, or else its only symbol that nothing else declares."""
     premises = [fact for fact in facts if not fact.is_claim and fact.declares and fact.parts]
-    own = [_subjects(fact) for fact in premises]
-    declared = {name for names in own for name in names}
+    times = Counter(name for fact in premises for name in _subjects(fact))
+    declared = set(times)
     counted = counting_names(facts)
     for fact in premises:
         if fact.kind != "relation" or (fact.is_equation and fact.subject.is_symbol):
             continue
-        elsewhere = {
-            n
-            for other, names in zip(premises, own, strict=True)
-            if other is not fact
-            for n in names
-        }
+        own = _subjects(fact)
+        elsewhere = {name for name, count in times.items() if count > (name in own)}
         if len(left := _symbols(fact) - elsewhere - counted) == 1:
             declared |= left
     return declared | counted
@@ -27,7 +26,11 @@ def declared_names(facts: list[Fact]) -> set[str]:
 
 def _symbols(fact: Fact) -> set[str]:
     scoped = (pair for formula in fact.parts for pair in formula.scoped())
-    names = {part.text for part, bound in scoped if part.is_symbol and part.text not in bound}
+    names = {
+        part.text
+        for part, bound in scoped
+        if part.is_symbol and part.text not in bound and _is_general(part, fact, bound)
+    }
     return names - {each.index.text for each in fact.over}
 
 
@@ -37,7 +40,13 @@ def _subjects(fact: Fact) -> set[str]:
     sides = fact.parts[:1] if fact.kind == "declaration" else fact.parts
     if fact.is_equation and fact.subject.is_symbol:
         sides = sides[:1]
-    return {bare.text for side in sides if (bare := bare_symbol(side))}
+    return {x.text for side in sides if (x := bare_symbol(side)) and _is_general(x, fact, set())}
+
+
+def _is_general(symbol: Syntax, fact: Fact, bound: AbstractSet[str]) -> bool:
+    """A premise about a_1 alone does not declare the sequence."""
+    indices = {*bound, *(each.index.text for each in fact.over)}
+    return symbol.kind == "name" or bool(indices & set(symbol.names()))
 
 
 def bare_symbol(side: Syntax) -> Syntax | None:

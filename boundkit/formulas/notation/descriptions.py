@@ -16,14 +16,15 @@ from .syntax import Syntax
 
 ENDS = words("for where with when whenever such then if provided satisfies satisfy satisfying")
 _IDLE = words(
-    """is are be being a an the both also any all some arbitrary fixed strictly denote denotes has
-    have having continuous continuously twice global mutually independent independently iid
+    """is are be being a an the both also any all arbitrary fixed denote denotes has
+    have having continuously twice global mutually independent independently iid
     identically distributed random variable variables valued entries entrywise componentwise
     elementwise copies copy signs columns sequence sequences point points riemann euler and
-    cumulative constant constants parameter parameters interval lies lie belongs belong takes take
+    cumulative parameter parameters interval lies lie belongs belong takes take
     values drawn follows follow usual"""
 )
 _SYNONYMS = {
+    **{f"strictly {word}": word for word in words("positive negative increasing decreasing")},
     "non negative": "nonnegative",
     "non positive": "nonpositive",
     "non zero": "nonzero",
@@ -58,7 +59,7 @@ _SYNONYMS = {
 }
 _PLURALS = {"matrices": "matrix"} | {
     word + "s": word
-    for word in words("real number scalar integer vector function gradient distribution")
+    for word in words("real number constant scalar integer vector function gradient distribution")
 }
 _SIGNS = {
     "positive": ">",
@@ -69,7 +70,7 @@ _SIGNS = {
 }
 _ORDERS = {"nonincreasing": "<=", "nondecreasing": ">=", "decreasing": "<", "increasing": ">"}
 _WITH_A_PARAMETER = words("smooth strongly lipschitz dimensional")
-_OF_FUNCTIONS = words("function convex concave differentiable smooth strongly lipschitz")
+_OF_FUNCTIONS = words("function convex concave continuous differentiable smooth strongly lipschitz")
 _SPECIAL = {
     "digamma": "digamma",
     "gamma": "gamma",
@@ -147,8 +148,8 @@ def take_description(parser: ExpressionParser, cursor: Cursor, found: Descriptio
             following
         ):
             cursor.popleft()
-            key = last if word in ("parameter", "constant") and last in _WITH_A_PARAMETER else word
-            key = "strongly" if last == "convex" else key
+            lacking = [x for x in found.words if x in _WITH_A_PARAMETER - set(found.parameters)]
+            key = lacking[-1] if lacking and word in ("parameter", "constant") else word
             if key == word == "constant" or (key == word == "parameter" and not last):
                 break  # "a constant c"
             found.parameters[key] = parser.expression(cursor, lexeme)
@@ -271,7 +272,7 @@ def _of_function(subject: Syntax, left: dict[str, Lexeme], values: dict[str, Syn
     facts = [Fact("function", "", (name,), subject.place)]
     for value in (value for word, value in values.items() if word not in _WITH_A_PARAMETER):
         raise value.place.error("this is not understood here.")
-    for word in ("function", "differentiable", "real"):
+    for word in ("function", "continuous", "differentiable", "real"):
         left.pop(word, None)
     for word in ("strongly", "convex", "concave", "smooth", "lipschitz"):
         lexeme = left.pop(word, None)
@@ -300,7 +301,7 @@ def _of_value(x: Syntax, left: dict[str, Lexeme], values: dict[str, Syntax]) -> 
     identity = x.made("identity")
     is_interval = "unit" in left and "in" in left and "vector" not in left
     meanings = {
-        **{word: [declaration(x)] for word in ("real", "in")},
+        **{word: [declaration(x)] for word in ("real", "in", *["constant"] * (x.kind == "name"))},
         **{word: [declaration(x, 0)] for word in ("number", "scalar")},
         **{word: [relation(x, sign, zero, entrywise=True)] for word, sign in _SIGNS.items()},
         **{

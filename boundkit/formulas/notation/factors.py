@@ -45,6 +45,10 @@ def unexpected(lexeme: Lexeme) -> FormulaError:
     return error(f"'{text}' is not understood here.")
 
 
+def _has_capital(group: Lexeme) -> bool:
+    return any(_has_capital(x) if x.inside else word_of(x)[0].isupper() for x in group.items)
+
+
 class Factors(Applications):
     @abstractmethod
     def raised(self, base: Syntax, mark: Lexeme, script: Lexeme) -> Syntax: ...
@@ -217,8 +221,9 @@ class Factors(Applications):
         letter, _, end = symbol.name.partition("_")
         if letter not in _SPECTRA or (end not in ("min", "max") and (end or len(indices) != 1)):
             return None
-        inside = self.whole(bracket)
-        if not end and not any(p.is_symbol and p.text[0].isupper() for p in inside.walk()):
+        if not end and not _has_capital(bracket):
             return None
+        inside = self.whole(bracket)
+
         operation = _SPECTRA[letter] + (f"_{end}" if end else "")
         return Syntax("function", operation, (inside, *indices), symbol.first.place)

@@ -9,6 +9,8 @@ from .index_sets import IndexSet
 from .parsed import MatrixProperty
 from .syntax import Syntax
 
+MAX_FACTS = 400  # links and conditions, once lists and chains are split
+
 
 @dataclass(frozen=True)
 class Fact:
@@ -22,7 +24,8 @@ class Fact:
     kind: Literal["relation", "declaration", "distribution", "function"]
     text: str
     parts: tuple[Syntax, ...]
-    place: Place
+    place: Place = field(compare=False)
+
     rank: int | None = None  # of a declared symbol: 0, 1 or 2
     whole: bool = False
     properties: frozenset[MatrixProperty] = frozenset()

@@ -6,13 +6,13 @@ to x_T. A premise about x_t is then repeated for each member that the lemma ment
 
 from collections import Counter
 from dataclasses import replace
-from itertools import product
+from itertools import islice, product
 
 from ..names import symbol_latex
 from . import lexicon
 from .context import ReadingContext
 from .expansion import rewritten
-from .facts import Fact, index_letters
+from .facts import MAX_FACTS, Fact, index_letters
 from .index_sets import IndexSet
 from .kinds import key_of
 from .syntax import Syntax
@@ -20,7 +20,7 @@ from .trees import fresh_name
 
 # A recurrence of more steps than this is kept as one, and not written out.
 _MOST_STEPS = 8
-_MOST_INSTANCES = 200
+
 _COUNTS = ("n", "m", "T", "N", "K")
 
 
@@ -30,7 +30,8 @@ def with_implied_quantifiers(facts: list[Fact]) -> list[Fact]:
     limits = [limit for part in parts if part.kind == "binder" for limit in part.parts[1:3]]
     limits += [limit for fact in facts for limit in fact.formulas[len(fact.parts) :]]
     limits += [size for fact in facts if fact.kind == "declaration" for size in fact.parts[1:]]
-    counts = {name for limit in limits for name in limit.names() if name in _COUNTS}
+    limit_names = {name for limit in limits for name in limit.names()}
+    counts = limit_names & set(_COUNTS)
     premises = [fact for fact in facts if not fact.is_claim]
     spoken_of = Counter(
         key for _, key in {(f.premise, m.text) for f in premises for m, _ in f.members()}
@@ -40,6 +41,9 @@ def with_implied_quantifiers(facts: list[Fact]) -> list[Fact]:
 
     summed = {m.text for fact in facts for m, bound in fact.members() if bound & set(m.names())}
     claimed = {x for fact in facts if fact.is_claim for p in fact.parts for x in index_letters(p)}
+
+    in_sums = {part.parts[0].text for part in parts if part.kind == "binder"}
+    subjects = {side.text for fact in premises for side in fact.parts if side.kind == "name"}
 
     def quantified(fact: Fact) -> Fact:
         is_plain_definition = fact.is_equation and fact.subject.kind == "name"
@@ -51,6 +55,9 @@ def with_implied_quantifiers(facts: list[Fact]) -> list[Fact]:
         is_general = _is_recursive(fact) or all(spoken_of[name] == 1 for name in families)
         is_general = is_general and (_is_recursive(fact) or not ranged & set(families))
         is_general = is_general or (fact.is_equation and _is_formula_in_index(fact))
+        indices = lexicon.INDEX_LETTERS | in_sums
+        if summed & set(families):
+            indices |= {x for x in letters if x.islower() and len(x) == 1} - subjects - limit_names
         is_patterned = _is_recursive(fact) or _is_formula_in_index(fact)
         if not is_patterned and not summed & set(families) and fact.kind != "distribution":
             # With nothing to run over, "λ_n = λ_min(A)" names one thing, and says nothing of λ_1.
@@ -63,7 +70,7 @@ def with_implied_quantifiers(facts: list[Fact]) -> list[Fact]:
             x
             for x in dict.fromkeys(letters)
             if x not in bound
-            and (x in lexicon.INDEX_LETTERS or (x in _COUNTS and _is_formula_in_index(fact)))
+            and (x in indices or (x in _COUNTS and _is_formula_in_index(fact)))
             and (x not in counts or (is_general and not fact.over))
         ]
         implied = tuple(IndexSet(fact.subject.made("name", text=x), implied=True) for x in free)
@@ -98,8 +105,11 @@ def _general_members(fact: Fact) -> list[Syntax]:
 
 
 def _particular_members(facts: list[Fact]) -> list[Syntax]:
-    found = (m for f in facts for m, _ in f.members() if m not in _general_members(f))
-    return list(dict.fromkeys(found))
+    found: dict[Syntax, None] = {}
+    for fact in facts:
+        general = set(_general_members(fact))
+        found |= {member: None for member, _ in fact.members() if member not in general}
+    return list(found)
 
 
 def _sequences(facts: list[Fact]) -> set[str]:
@@ -140,9 +150,9 @@ def with_plain_symbols(facts: list[Fact], context: ReadingContext) -> list[Fact]
     )
     done = [fact for fact in facts if not is_pattern(fact)]
     for pattern in [*patterns, *(fact for fact in patterns if not _is_recursive(fact))]:
-        done += [
-            f for f in _instances(pattern, _particular_members(done), claimed) if not _has(done, f)
-        ]
+        done = list(dict.fromkeys(done + _instances(pattern, _particular_members(done), claimed)))
+        if len(done) > MAX_FACTS:
+            raise pattern.place.error("this premise is about too many members of its family.")
     done.sort(key=lambda fact: -1 if fact.premise is None else fact.premise)
     taken = {
         p.text
@@ -205,14 +215,10 @@ def with_distinct_indices(facts: list[Fact]) -> list[Fact]:
     return list(map(renamed, facts))
 
 
-def _has(facts: list[Fact], wanted: Fact) -> bool:
-    return any(replace(fact, place=wanted.place) == wanted for fact in facts)
-
-
 def _instances(pattern: Fact, mentioned: list[Syntax], claimed: set[str]) -> list[Fact]:
     choices = [_values(pattern, each, mentioned) for each in pattern.over]
     instances = []
-    for values in product(*choices):
+    for values in islice(product(*choices), MAX_FACTS + 1):
         chosen = {each.index.text: value for each, value in zip(pattern.over, values, strict=True)}
         # An induction step assumes something of x_t, and must not be given it of x_{t+1}.
         is_assumed = all(
@@ -227,8 +233,6 @@ def _instances(pattern: Fact, mentioned: list[Syntax], claimed: set[str]) -> lis
         if is_assumed or is_rule or pattern.kind == "declaration":
             fact = replace(pattern, over=(), declares=is_assumed or is_rule)
             instances += rewritten([fact.mapped(lambda part, to=chosen: part.filled(to))], _tidy)
-        if len(instances) > _MOST_INSTANCES:
-            raise pattern.place.error("this premise is about too many members of its family.")
     return instances
 
 
@@ -255,7 +259,7 @@ def _values(pattern: Fact, each: IndexSet, mentioned: list[Syntax]) -> list[Synt
             wanted = (
                 [0]
                 if is_single and stem == each.index
-                else list(range(first, last + 1))[:_MOST_INSTANCES]
+                else list(range(first, last + 1))[:MAX_FACTS]
             )
         wanted = [step for step in wanted if stem != lowest[0] or step >= lowest[1]]
         if each.high:

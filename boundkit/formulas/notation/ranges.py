@@ -1,9 +1,8 @@
 """Work out how long each sequence is, and what each index with unwritten limits runs over."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 
-from ..tree import ONE, Apply, Node, Symbol, apply
+from ..tree import ONE, Node, Symbol, apply
 from .affine import (
     affine,
     as_node,
@@ -15,88 +14,54 @@ from .affine import (
     lowest,
     shifted,
 )
-from .operations import BINDERS
 from .parsed import Assertion, IndexRange, ParsedLemma
 from .shaping import Shaper
 from .sizes import is_unknown
-from .trees import free_symbols, shape_of
+from .subscripts import Axis, Subscript, subscripts_of
+from .trees import free_symbols
 
-Axis = tuple[str, int]
-"""A sequence, and which of its subscripts."""
 _Ends = tuple[Node, Node]
 
 
-@dataclass(frozen=True)
-class Use:
-    """One subscript, with the ranges of the indices round it, outermost first."""
-
-    axis: Axis | None  # None for an entry of an array, which has a `size`
-    size: Node | None
-    index: Node
-    scope: tuple[IndexRange, ...]
-    assertion: Assertion
-    is_declaration: bool
-
-
 class Ranges:
-    """A sequence is as long as its uses need, and an open index runs as far as its uses allow."""
+    """A sequence is as long as its uses need, and an open index runs as far as its uses allow.
+
+    Attributes:
+        ends: The first and last index of each sequence.
+        needs: The premises without which an index might leave its range.
+        overruns: The sequences that are used beyond the range for which they are declared.
+    """
 
     def __init__(
         self, shaper: Shaper, draft: ParsedLemma, listed: Sequence[Assertion], least: dict[str, int]
     ) -> None:
-        self._shaper, self._sizes, self._draft, self._least = shaper, shaper.sizes, draft, least
+        self._shaper, self._sizes, self._least = shaper, shaper.sizes, least
+        self._variables, self._uses = set(draft.variables), subscripts_of(draft, listed, shaper)
         self.ends: dict[Axis, _Ends] = {}
-        self.needs: list[Assertion] = []  # without which an index might leave its range
-        self.overruns: list[str] = []  # sequences that are used beyond their declared range
-        self._uses = [
-            use
-            for group in ((*draft.links, *draft.premises), listed)
-            for each in group
-            for side in (each.left, each.right)
-            for use in self._found(side, each.over, each, group is listed)
-        ]
-        self._open = list(
-            dict.fromkeys(r for use in self._uses for r in use.scope if self._is_open(r))
-        )
+        self.needs: list[Assertion] = []
+        self.overruns: list[str] = []
+        self._by_axis: dict[Axis, list[Subscript]] = {}
+        self._within: dict[IndexRange, list[Subscript]] = {}
+        for use in self._uses:
+            if use.axis:
+                self._by_axis.setdefault(use.axis, []).append(use)
+            for each in use.scope:
+                self._within.setdefault(each, []).append(use)
+        self._limits = set(free_symbols(*(end for r in self._within for end in (r.low, r.high))))
         self._size_arrays()
         self._measure()
-        while pending := [each for each in self._open if self._is_open(each)]:
-            pending.sort(key=lambda each: not self._leading(each))
-            if not any(self._close(each) for each in pending):
-                self._close_blindly(pending[0])
+        while pending := [each for each in self._within if self._is_open(each)]:
+            # A recurrence may lengthen the sequences that it uses, so it is closed first.
+            if not any(self._close(each) for each in pending if self._leading(each)):
+                closed = [each for each in pending if self._close(each)]
+                if not closed:
+                    self._fix(pending[0].high, self._sizes.unknown())
+                    self._fix(pending[0].low, ONE)
             self._measure()
         self._check()
 
-    def _found(
-        self, node: Node, scope: tuple[IndexRange, ...], source: Assertion, is_listed: bool
-    ) -> Iterator[Use]:
-        if not isinstance(node, Apply):
-            return
-        head, *rest = node.arguments or (ONE,)
-        if node.operation in BINDERS and isinstance(head, Symbol):
-            for limit in rest[:2]:
-                yield from self._found(limit, scope, source, is_listed)
-            yield from self._found(
-                rest[2], (*scope, IndexRange(head.name, rest[0], rest[1])), source, is_listed
-            )
-            return
-        if node.operation in ("index", "entry", "eigenvalue", "singular_value"):
-            name = head.name if isinstance(head, Symbol) and node.operation == "index" else ""
-            arity, shape = self._shaper.arities.get(name, 0), shape_of(head, self._draft)
-            if node.operation == "singular_value":
-                shape = (extreme("min", [self._sizes.known(size) for size in shape], {}),)
-            for position, index in enumerate(rest):
-                axis = (name, position) if position < arity else None
-                yield Use(
-                    axis, None if axis else shape[position - arity], index, scope, source, is_listed
-                )
-        for argument in node.arguments:
-            yield from self._found(argument, scope, source, is_listed)
-
     def _is_unwritten(self, node: Node) -> bool:
-        return any(
-            name in self._shaper.open_limits for name in free_symbols(self._sizes.known(node))
-        )
+        return not self._shaper.open_limits.isdisjoint(free_symbols(self._sizes.known(node)))
 
     def _is_open(self, each: IndexRange) -> bool:
         return self._is_unwritten(each.low) or self._is_unwritten(each.high)
@@ -111,124 +76,83 @@ class Ranges:
                 index = as_node(affine(apply("add", as_node(form), as_node(scaled))))
         return index
 
+    def _span(self, use: Subscript) -> _Ends:
+        return self._reach(use.index, use.scope, 0), self._reach(use.index, use.scope, 1)
+
     def _size_arrays(self) -> None:
         r"""`\sum_{i=1}^d x_i` tells the size of a vector that had none."""
-        for use in sorted(self._uses, key=lambda use: not use.is_declaration):
-            high = self._reach(use.index, use.scope, 1)
+        for use in sorted(self._uses, key=lambda use: use.source != "declaration"):
+            high = self._span(use)[1]
             is_swept = high != use.index and not self._is_unwritten(high)
             if use.size and is_swept and is_unknown(self._sizes.known(use.size)):
                 self._sizes.match(use.size, high)
 
     def _measure(self) -> None:
-        found: dict[Axis, tuple[list[Node], list[Node]]] = {}
-        for use in self._uses:
-            low, high = (self._reach(use.index, use.scope, side) for side in (0, 1))
-            if use.axis is None:
-                continue
-            if stray := {each.index for each in use.scope} & set(free_symbols(high)) - set(
-                self._draft.variables
-            ):
-                raise self._shaper.context.place.error(
-                    f"a subscript must be a multiple of {stray.pop()} plus a whole number."
-                )
-            lows, highs = found.setdefault(use.axis, ([], []))
-            if not self._is_unwritten(low):
-                floor = lowest(affine(low), self._least)
-                lows.append(ONE if floor is None else integer(floor))
-            if not self._is_unwritten(high) and not self._is_picked(use):
-                highs.append(high)
-        for axis, (lows, highs) in found.items():
-            declared = self._declared(axis)
+        for axis, uses in self._by_axis.items():
+            spans, lows, highs = list(map(self._span, uses)), [], []
+            is_swept = any(
+                u.source == "link" and s[1] != u.index for u, s in zip(uses, spans, strict=True)
+            )
+            for use, (low, high) in zip(uses, spans, strict=True):
+                bound = {each.index for each in use.scope}
+                if stray := bound & set(free_symbols(high)) - self._variables:
+                    raise self._shaper.context.place.error(
+                        f"a subscript must be a multiple of {min(stray)} plus a whole number."
+                    )
+                if not self._is_unwritten(low):
+                    floor = lowest(affine(low), self._least)
+                    lows.append(ONE if floor is None else integer(floor))
+                # In a_i <= Σ a_j, the free index only picks one of the members.
+                free = set(free_symbols(use.index)) - bound
+                is_picked = is_swept and free and free <= set("ijklst") - self._limits
+                if not self._is_unwritten(high) and not is_picked:
+                    highs.append(high)
+            if declared := self._declared(axis):
+                highs = [
+                    h for h in highs if constant_of(difference(h, declared[1])) is not None
+                ] or highs
+            if not lows or not any(use.is_recursive for use in uses):
+                lows.append(ONE)
             if highs:
-                known = [
-                    h
-                    for h in highs
-                    if not declared or constant_of(difference(h, declared[1])) is not None
-                ]
-                starts = (
-                    lows
-                    if any(self._is_recursion(u) for u in self._uses if u.axis == axis)
-                    else [*lows, ONE]
-                )
                 self.ends[axis] = (
-                    extreme("min", starts or [ONE], self._least),
-                    extreme("max", known or highs, self._least),
+                    extreme("min", lows, self._least),
+                    extreme("max", highs, self._least),
                 )
-
-    def _is_picked(self, use: Use) -> bool:
-        r"""Whether a free index only picks a member, as in `a_i \le \sum_j a_j`."""
-        free = set(free_symbols(use.index)) - {each.index for each in use.scope}
-        limits = [end for u in self._uses for each in u.scope for end in (each.low, each.high)]
-        is_swept = any(
-            u.axis == use.axis
-            and u.assertion in self._draft.links
-            and self._reach(u.index, u.scope, 1) != u.index
-            for u in self._uses
-        )
-        return (
-            bool(free)
-            and is_swept
-            and not free & set(free_symbols(*limits))
-            and free <= set("ijklst")
-        )
 
     def _declared(self, axis: Axis) -> _Ends | None:
-        """The range for which the premises speak of a sequence, if they all say."""
-        stated = [
-            u
-            for u in self._uses
-            if u.axis == axis and u.assertion.over and u.assertion not in self._draft.links
+        """The range for which the premises speak of a sequence, if they write one."""
+        spans = [
+            self._span(use)
+            for use in self._by_axis[axis]
+            if use.over
+            and use.source != "link"
+            and self._shaper.open_limits.isdisjoint(free_symbols(*(r.high for r in use.scope)))
         ]
-        written = [
-            u
-            for u in stated
-            if not any(
-                name in self._shaper.open_limits for r in u.scope for name in free_symbols(r.high)
-            )
-        ]
-        if not written:
+        if not spans:
             return None
-        lows, highs = ([self._reach(u.index, u.scope, side) for u in written] for side in (0, 1))
+        lows, highs = map(list, zip(*spans, strict=True))
         return extreme("min", lows, self._least), extreme("max", highs, self._least)
 
-    def _is_recursion(self, use: Use) -> bool:
-        letters = {each.index for each in use.assertion.over}
-        peers = {
-            u.index
-            for u in self._uses
-            if u.assertion is use.assertion
-            and u.axis == use.axis
-            and letters & set(free_symbols(u.index))
-        }
-        return len(peers) > 1 and use.axis is not None
-
-    def _within(self, each: IndexRange) -> list[Use]:
-        return [use for use in self._uses if each in use.scope]
-
-    def _leading(self, each: IndexRange) -> list[Use]:
+    def _leading(self, each: IndexRange) -> list[Subscript]:
         """A recurrence runs as far as its own sequence, and the others must keep up."""
-        return [
-            use
-            for use in self._within(each)
-            if each in use.assertion.over and self._is_recursion(use)
-        ]
+        return [use for use in self._within[each] if use.is_recursive and each in use.over]
 
     def _close(self, each: IndexRange) -> bool:
         limits: tuple[list[Node], list[Node]] = ([], [])
-        for use in self._leading(each) or self._within(each):
+        for use in self._leading(each) or self._within[each]:
             ends = (
                 self.ends.get(use.axis) if use.axis else (ONE, self._sizes.known(use.size or ONE))
             )
             inner = use.scope[use.scope.index(each) + 1 :]
-            for side in (0, 1) if ends else ():
+            for side, end in enumerate(ends or ()):
                 step = constant_of(
                     difference(self._reach(use.index, inner, side), Symbol(each.index))
                 )
-                if step is not None and ends:
-                    limits[side].append(shifted(ends[side], -step))
-        if self._is_unwritten(each.high) and not limits[1]:
-            return False
+                if step is not None:
+                    limits[side].append(shifted(end, -step))
         if self._is_unwritten(each.high):
+            if not limits[1]:
+                return False
             for other in limits[1][1:]:
                 self._sizes.match(limits[1][0], other)
             highs = [self._sizes.known(high) for high in limits[1]]
@@ -236,37 +160,25 @@ class Ranges:
         self._fix(each.low, extreme("max", limits[0] or [ONE], self._least))
         return True
 
-    def _close_blindly(self, each: IndexRange) -> None:
-        self._fix(each.high, self._sizes.unknown())
-        self._fix(each.low, ONE)
-
     def _fix(self, limit: Node, value: Node) -> None:
-        limit = self._sizes.known(limit)
-        for name in free_symbols(limit):
+        for name in free_symbols(self._sizes.known(limit)):
             if name in self._shaper.open_limits:
-                self._sizes.found[name] = ONE if name in free_symbols(value) else value
+                self._sizes.found[name] = (
+                    ONE if name in free_symbols(self._sizes.known(value)) else value
+                )
 
     def _check(self) -> None:
+        declared = {axis: self._declared(axis) for axis in self._by_axis}
+        stated = {(use.axis, use.index) for use in self._uses if use.source != "link"}
         for use in self._uses:
-            low, high = (self._reach(use.index, use.scope, side) for side in (0, 1))
-            if use.axis and use.axis not in self.ends:
-                self.ends[use.axis] = ONE, high
-            first, last = (
-                self.ends[use.axis] if use.axis else (ONE, self._sizes.known(use.size or ONE))
-            )
+            low, high = self._span(use)
+            last = self.ends.setdefault(use.axis, (ONE, high))[1] if use.axis else use.size or ONE
             last = self._sizes.known(last)
             is_plain = at_most(high, last, self._least) or constant_of(difference(high, last))
-            if not is_plain and (high == use.index or use.assertion in self._draft.links):
+            if not is_plain and (high == use.index or use.source == "link"):
                 self.needs.append(Assertion(high, "<=", last))
-            declared = use.axis and self._declared(use.axis)
-            if declared and use.axis and use.assertion in self._draft.links:
-                is_beyond = (constant_of(difference(high, declared[1])) or 0) > 0
-                is_before = (constant_of(difference(low, declared[0])) or 0) < 0
-                is_stated = any(
-                    u.axis == use.axis
-                    and u.index in (low, high)
-                    and u.assertion not in self._draft.links
-                    for u in self._uses
-                )
-                if (is_beyond or is_before) and not is_stated and first:
-                    self.overruns.append(use.axis[0])
+            if use.axis and use.source == "link" and (ends := declared[use.axis]):
+                gaps = difference(high, ends[1]), difference(ends[0], low)
+                for end, gap in zip((high, low), gaps, strict=True):
+                    if (constant_of(gap) or 0) > 0 and (use.axis, end) not in stated:
+                        self.overruns.append(use.axis[0])

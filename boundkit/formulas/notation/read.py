@@ -12,13 +12,15 @@ from .assembly import assembled
 from .context import ReadingContext
 from .declaring import bare_symbol
 from .expressions import ExpressionParser
-from .facts import Fact
+from .facts import MAX_FACTS, Fact
 from .lexing import is_prose, lexemes_of
 from .parsed import ParsedLemma
 from .sentences import premise_facts, statement_facts
 from .symbols import starts_symbol, take_symbol, word_of
+from .syntax import MAX_PARTS
 
 MAX_PREMISES = 100
+MAX_SYMBOLS = 100
 MAX_CHARACTERS = 10_000  # of the statement and its premises together
 
 
@@ -68,6 +70,7 @@ def read_lemma(
                 f"{name} is written both in bold and not, and was read as one symbol."
             )
     with _blaming(texts, None):
+        _refuse_if_large(facts)
         return assembled(statement, tuple(texts[1:]), facts, context)
 
 
@@ -136,6 +139,17 @@ def _texts(statement: object, given: object) -> list[str]:
             f"The lemma has {length:,} characters; the limit is {MAX_CHARACTERS:,}."
         )
     return checked
+
+
+def _refuse_if_large(facts: list[Fact]) -> None:
+    parts = [part for fact in facts[:MAX_FACTS] for side in fact.parts for part in side.walk()]
+    for count, limit, noun in (
+        (len(facts), MAX_FACTS, "links and conditions"),
+        (len(parts), MAX_PARTS, "parts"),
+        (len({part for part in parts if part.is_symbol}), MAX_SYMBOLS, "symbols"),
+    ):
+        if count > limit:
+            raise FormulaError(f"The lemma has {count:,} {noun}; the limit is {limit:,}.")
 
 
 def _surveyed(texts: list[list[Lexeme]], *, has_statement: bool) -> ReadingContext:

@@ -1,10 +1,13 @@
 """The probability of an event in one variable, found by solving for that variable."""
 
+from itertools import count
+
 from ...formulas.notation.trees import free_symbols
 from ...formulas.tree import ONE, Apply, Node, Number, Symbol, apply
 from .laws import Law
 from .polynomials import Signs, line
 from .terms import (
+    MOST_STEPS,
     TWO,
     ZERO,
     NoClosedFormError,
@@ -24,7 +27,7 @@ _Comparison = tuple[Node, Node, bool, bool]  # the random side, the other, is up
 
 class Events:
     def __init__(self, laws: dict[str, Law], signs: Signs) -> None:
-        self._laws, self._signs = laws, signs
+        self._laws, self._signs, self._steps = laws, signs, count()
 
     def _variables(self, node: Node) -> set[str]:
         return set(free_symbols(node)) & set(self._laws)
@@ -77,6 +80,8 @@ class Events:
 
     def _tail(self, value: Node, t: Node, upper: bool, strict: bool) -> Node:
         """P(value > t), or with another sign. One function after another is undone."""
+        if next(self._steps) > MOST_STEPS:
+            raise NoClosedFormError
         if isinstance(value, Symbol):
             return self._laws[value.name].tail(t, upper=upper, strict=strict)
         if not isinstance(value, Apply) or len(self._variables(value)) != 1:

@@ -1,6 +1,7 @@
 """Exact expectations: by linearity and independence first, and by the laws' formulas after."""
 
 from contextlib import suppress
+from itertools import count
 
 from ...formulas.notation.affine import affine
 from ...formulas.notation.parsed import ParsedLemma
@@ -13,6 +14,7 @@ from .polynomials import Signs, coefficients, line
 from .statistics import Statistics, by_entries, swapped
 from .terms import (
     HALF,
+    MOST_STEPS,
     TWO,
     ZERO,
     NoClosedFormError,
@@ -47,7 +49,7 @@ _SMOOTH = frozenset(
 
 class Expectations:
     def __init__(self, lemma: ParsedLemma) -> None:
-        self._lemma, self._signs = lemma, Signs(lemma)
+        self._lemma, self._signs, self._steps = lemma, Signs(lemma), count()
 
     def _random(self, node: Node) -> set[str]:
         return set(free_symbols(node)) & set(self._lemma.random)
@@ -55,7 +57,7 @@ class Expectations:
     def mean(self, node: Node) -> Node:
         if not self._random(node):
             return node
-        if shape_of(node, self._lemma):
+        if shape_of(node, self._lemma) or next(self._steps) > MOST_STEPS:
             raise NoClosedFormError
         for method in (self._by_linearity, self._by_law, self._by_independence):
             with suppress(NoClosedFormError):
@@ -182,7 +184,8 @@ class Expectations:
                 return scale, times(HALF, exponent)
             case Apply("pow", (inner, outer)) if name not in free_symbols(outer):
                 is_even = all(
-                    count % 2 == 0 and self._is_whole(term) for term, count in affine(outer).items()
+                    multiple % 2 == 0 and self._is_whole(term)
+                    for term, multiple in affine(outer).items()
                 )
                 scale, exponent = self._as_power(inner, name, law, is_sized=is_even)
                 return scale, times(outer, exponent)

@@ -6,6 +6,8 @@ from ...formulas.tree import ONE, Apply, Node, Number, apply, is_a, operands, pr
 ZERO, TWO = Number("0"), Number("2")
 HALF = apply("div", ONE, TWO)
 INFINITY = apply("infinity")
+# Each nested |·| doubles the cases of an event, and each nested product the ways to try a mean.
+MOST_STEPS = 200
 
 
 class NoClosedFormError(Exception):

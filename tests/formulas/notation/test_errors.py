@@ -24,6 +24,7 @@ ARRAYS = [r"A \in \mathbb{R}^{m \times n}", r"x, y \in \mathbb{R}^m"]
         ("x <= 1", ["x > 0", "x is tiny"], 1, "tiny", "unknown word 'tiny'"),
         ("x <= 1", ["x > 0 sometimes"], 0, "sometimes", "unknown word"),
         ("f(x) <= 1", ["f is convexx"], 0, "convexx", "Did you mean 'convex'"),
+        ("f(x) <= 1", ["f is strictly convex"], 0, "strictly", "not understood"),
         ("f(x) <= 1", ["f is smooth"], 0, "smooth", "give the constant"),
         ("x <= 1", ["x > 0 or x < -1"], 0, "or", "not understood"),
         ("x <= 1", [r"x \in \mathcal{X}"], 0, "X", "Give any other by inequalities"),

@@ -58,6 +58,8 @@ def test_a_premise_about_matrices(premise, clause):
     ("premise", "clause"),
     [
         ("a_t > 0", "a_t > 0 for t = 1..T"),
+        ("a_u > 0", "a_u > 0 for u = 1..T"),
+        (r"a = (a_1, \dots, a_T)^\top \in \R_+^T", "a_i > 0 for i = 1..T"),
         (r"a_t > 0 \quad \forall t \ge 2", "a_t > 0 for t = 2..T"),
         (r"a_t > 0 \text{ for } t = 2, \dots, T", "a_t > 0 for t = 2..T"),
         (r"a_2, \dots, a_T > 0", "a_i > 0 for i = 2..T"),
@@ -145,6 +147,7 @@ def test_a_named_member_says_nothing_of_the_others():
         (r"\|y\| \le 1", [r"y = x - \eta g", r"x, g \in \mathbb{R}^d"], "eta"),
         (r"\sum_{t=1}^T 1/t \le 2", [], ""),
         (r"\|w_{t+1}\| \le \|w_t\|", [r"w_t \in \mathbb{R}^d"], "w_t_plus_1"),
+        (r"\sum_{t=1}^T a_t \le T", ["a_1 = 1"], "a"),
         ("H(p) + H(q) = H(p + q)", ["p, q > 0"], "H"),
     ],
 )
