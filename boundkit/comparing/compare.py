@@ -68,7 +68,7 @@ def compare(
         right=sides[1],
         assume=given + counts,
         up_to_logs=bool(up_to_logs) or sides[1].up_to_logs,
-        warnings=reading_warnings(sides, given) + implied,
+        warnings=_ignored_constant(sides) + reading_warnings(sides, given) + implied,
     )
     try:
         with clock.enforced():
@@ -80,6 +80,16 @@ def compare(
         result = replace(blank, summary="The formulas or their cases are nested too deeply.")
     replay = "" if SETTLE_THE_READING in result.remedy else _replay(blank)
     return replace(result, replay=replay, seconds=clock.seconds)
+
+
+def _ignored_constant(sides: tuple[Rate, Rate]) -> tuple[str, ...]:
+    steps = (side.relation for side in sides if side.relation is not None)
+    if all(step.hidden_constant or step.sign == "==" for step in steps):
+        return ()
+    return (
+        "The step is written with an explicit constant, which this comparison ignored. To decide "
+        "it as written, use `boundkit compare --constant 1` or `boundkit lemma` (docs/proving.md).",
+    )
 
 
 def _settle_every_reading(blank: Comparison, clock: Clock) -> Comparison:

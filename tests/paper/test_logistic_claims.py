@@ -7,7 +7,6 @@ import pytest
 
 import boundkit as bk
 from boundkit.proofs.adaptrep.logistic.inputs import Gaussian
-from boundkit.proofs.adaptrep.logistic.lemma_f_1 import bounds_on_both_sides
 from boundkit.proofs.adaptrep.logistic.reach import Reach, target_reach
 from boundkit.proofs.adaptrep.logistic.tasks import Truth
 from boundkit.proofs.adaptrep.logistic.theorem_f_1 import aligned
@@ -83,10 +82,15 @@ def twin_risks(B_0, *, r, beta, count):
 @pytest.mark.parametrize(("angle", "r", "beta"), [(0.9, 1, 10), (0.7, 2, 2), (1.5, 1, 100)])
 def test_the_closed_forms_of_the_search_bound_the_true_risks(angle, r, beta):
     B_0 = np.array([math.cos(angle), math.sin(angle)])
-    left, right = bounds_on_both_sides(B_0, [0, 0.5], r, 0.5, beta)
     source, target = twin_risks(B_0, r=r, beta=beta, count=1000)
-    assert 0 < left < target
-    assert source * math.exp(r + 0.5) <= right + 1e-20
+    check = bk.claim("lemma-F.1").checks["two-tasks"]
+    left, right = check.statement.written.split(r"\lesssim")
+    values = {"r": r, r"\beta": beta, r"\delta_0": 0.5, r"\Delta_1": 0, r"\Delta_2": 0.5}
+    given = [f"{name} = {x}" for name, x in (values | {"b_1": B_0[0], "b_2": B_0[1]}).items()]
+    given += [premise for premise in check.given if premise[:4] in ("w = ", "g = ", "q = ", "m = ")]
+    least = source * math.exp(r + 0.5) - 1e-20
+    chain = rf"0 < {left} < {target:.30f}, \quad {least:.30f} \le {right}"
+    assert bk.lemma(chain, given=given, budget="quick").verdict.holds
 
 
 def test_the_known_witness_of_lemma_f_1_has_the_known_target_risk():

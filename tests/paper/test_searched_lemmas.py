@@ -7,9 +7,6 @@ import boundkit as bk
 
 # Claim, search, and the least constant that is proved for it.
 PROVED = [
-    ("lemma-B.6", "hessian", 1.1),
-    ("lemma-B.6", "gradient", 3.3),
-    ("lemma-B.7", "gradient-size", 8),
     ("lemma-D.2", "gradient-size", 1),
     ("lemma-D.3", "optimisation-error", 1),
     ("lemma-H.1", "tangent-excess", 2),

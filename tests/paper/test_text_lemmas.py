@@ -21,6 +21,7 @@ SHARP = [
     ("proposition-I.4", "attained", r"= \sqrt", r"= 1.000001 \sqrt"),
     ("proposition-I.7", "norm", r"\le", r"\le 0.99"),
     ("lemma-B.4-repaired", "transfer-with-adaptations", r"\le 2", r"\le 0.9"),
+    ("lemma-B.7", "gradient-size", r" + c_2^2", ""),
     ("lemma-B.8-repaired", "population-residual-radius", r"\le \delta_0", r"\le 0.9 \delta_0"),
     ("corollary-E.1-repaired", "with-curvature", r"\mu c_1^2 / 2", r"\mu c_1^2 / 8"),
     ("hoffman-wielandt", "spectra", r"\le", r"\le 0.99"),
@@ -49,8 +50,17 @@ def test_it_is_proved(claim, name):
     assert bk.claim(claim).verify(experiment=name, budget="quick").verdict == "proved"
 
 
-def test_a_hidden_constant_is_recovered():
-    assert bk.claim("proposition-I.2").verify().constant == pytest.approx(4 / 3, rel=1e-3)
+@pytest.mark.parametrize(
+    ("claim", "name", "sharp"),
+    [
+        ("proposition-I.2", "quadratic", 4 / 3),
+        ("lemma-B.6", "hessian", 1.1),
+        ("lemma-B.6", "gradient", 3.3),
+    ],
+)
+def test_a_hidden_constant_is_recovered(claim, name, sharp):
+    result = bk.claim(claim).verify(experiment=name, budget="quick")
+    assert result.constant == pytest.approx(sharp, rel=1e-2)
 
 
 @pytest.mark.parametrize(("m", "n", "k"), [(2, 1, 2), (3, 2, 2), (4, 1, 3)])

@@ -1,10 +1,6 @@
 """Lemma F.1: diversity of logistic tasks. Adaptation can hide a wrong span, so ε cannot be 0."""
 
-import functools
-from typing import Any
-
 import numpy as np
-import sympy
 
 import boundkit as bk
 
@@ -46,34 +42,27 @@ lemma_f_1 = bk.Claim(
 )
 
 
-def bounds_on_both_sides(
-    B_0: Any, Delta: Any, r: Any, delta_0: Any, beta: Any, *, exact: bool = False
-) -> tuple[Any, Any]:
-    """Standard Gaussian inputs in the plane, B* = (1, 0), and two tasks ±r(B* + Δ)."""
-    sqrt, exp = (sympy.sqrt, sympy.exp) if exact else (np.sqrt, np.exp)
-    # The target class lies within `width` of B₀'s line, and the farthest target `gap` beyond that.
-    width = delta_0 * (sqrt(2) + r / beta)
-    gap = min(max(r * abs(B_0[1]) + delta_0 - width, 0), delta_0)
-    # The squared distance to the class, integrated over the targets within `gap` of the farthest.
-    squared_distance = gap**5 / (120 * r * delta_0**2)
-    # sigmoid'(z) ≥ exp(-|z|)/4 and Jensen's inequality bound the risk's curvature on the class.
-    curvature = exp(-8 * (sqrt(2) * r + width) / 5) / 8
-    # The weights ±r and the best shift leave this error, which equation 14 turns into a risk.
-    miss = r * max(sqrt((1 + Delta[0] - B_0[0]) ** 2 + (Delta[1] - B_0[1]) ** 2) - delta_0, 0)
-    return curvature * squared_distance, exp(r + delta_0) * miss**2 / 8
-
-
-lemma_f_1.search(
+lemma_f_1.lemma(
+    [
+        r"1/2 \le r \le 3",
+        r"1/20 \le \delta_0 \le 1",
+        r"\beta \ge r",
+        r"\Delta, b \in \mathbb{R}^2",
+        r"\|\Delta\| \le \delta_0",
+        r"\|b\| = 1",
+        # The target class lies within w of the line of B₀ = b, and the farthest target g beyond.
+        r"w = \delta_0 (\sqrt{2} + r/\beta)",
+        r"g = \min(\max(r |b_2| + \delta_0 - w, 0), \delta_0)",
+        # sigmoid'(z) ≥ exp(-|z|)/4 and Jensen's inequality bound the risk's curvature on the class.
+        r"q = \exp(-8 (\sqrt{2} r + w)/5)/8",
+        # The weights ±r and the best shift leave this error, which equation 14 turns into a risk.
+        r"m = r \max(\sqrt{(1 + \Delta_1 - b_1)^2 + (\Delta_2 - b_2)^2} - \delta_0, 0)",
+    ],
     name="two-tasks",
-    over={
-        "r": bk.spaces.interval(0.5, 3),
-        "delta_0": bk.spaces.interval(0.05, 1),
-        "beta": bk.spaces.positive(low="r"),
-        "Delta": bk.spaces.ball(2, radius="delta_0"),
-        "B_0": bk.spaces.sphere(2),
-    },
-    exact=functools.partial(bounds_on_both_sides, exact=True),
-)(bounds_on_both_sides)
+    # On the left, the squared distance to the class over the targets within g of the farthest.
+    statement=r"\frac{q g^5}{120 r \delta_0^2} \lesssim \frac{\exp(r + \delta_0) m^2}{8}",
+    description="Standard Gaussian inputs in the plane, B* = (1, 0), and two tasks ±r(B* + Δ).",
+)
 
 lemma_f_1_repaired = bk.Claim(
     "lemma-F.1-repaired",
