@@ -21,7 +21,7 @@ SHARP = [
     ("proposition-I.4", "attained", r"= \sqrt", r"= 1.000001 \sqrt"),
     ("proposition-I.7", "norm", r"\le", r"\le 0.99"),
     ("lemma-B.4-repaired", "transfer-with-adaptations", r"\le 2", r"\le 0.9"),
-    ("lemma-B.7", "gradient-size", r" + c_2^2", ""),
+    ("lemma-B.7", "gradient-size", r"+ \sigma^2", "+ 0"),
     ("lemma-B.8-repaired", "population-residual-radius", r"\le \delta_0", r"\le 0.9 \delta_0"),
     ("corollary-E.1-repaired", "with-curvature", r"\mu c_1^2 / 2", r"\mu c_1^2 / 8"),
     ("hoffman-wielandt", "spectra", r"\le", r"\le 0.99"),
