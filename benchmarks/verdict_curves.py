@@ -1,6 +1,6 @@
 """How `bk.check` judges curves, a row a step, from 1, 3, 10 and 30 runs. Exits 1 on a miss.
 
-python benchmarks/verdict_curves.py [--tables N] [--seed N] [--by-family]
+python benchmarks/verdict_curves.py [--tables N] [--seed N] [--runs 1 3] [--by-family]
 
 The labels are model-labelled from the formulas: each process has the mean that its family states.
 """
@@ -9,7 +9,7 @@ import argparse
 import math
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 from numpy.random import Generator
@@ -87,10 +87,12 @@ def table_of(rng: Generator, process: Process, runs: int) -> dict[str, Floats]:
     return table | ({"seed": np.repeat(np.arange(runs), len(logged))} if labelled else {})
 
 
-def verdicts(tables: int, seed: int) -> Iterator[tuple[str, int, str, str, str]]:
+def verdicts(
+    tables: int, seed: int, counts: Sequence[int]
+) -> Iterator[tuple[str, int, str, str, str]]:
     """The kind of constant, the runs, the family, the label and the verdict."""
     for index, (name, (process, bound, constant)) in enumerate(FAMILIES.items()):
-        for runs, number in ((runs, number) for runs in RUNS for number in range(tables)):
+        for runs, number in ((runs, number) for runs in counts for number in range(tables)):
             rng = np.random.default_rng([seed, index, runs, number])
             table = table_of(rng, process, runs)
             for kind, label, rate, stated in (
@@ -107,10 +109,11 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=4000)
     parser.add_argument("--tables", type=int, default=30, help="for each family and number of runs")
+    parser.add_argument("--runs", type=int, nargs="+", default=RUNS)
     parser.add_argument("--by-family", action="store_true")
     options = parser.parse_args()
     counts: dict[tuple[str, int, str], Counter] = {}
-    for kind, runs, name, label, verdict in verdicts(options.tables, options.seed):
+    for kind, runs, name, label, verdict in verdicts(options.tables, options.seed, options.runs):
         for family in ("", name)[: 1 + options.by_family]:
             counts.setdefault((kind, runs, family), Counter()).update([label, (label, verdict)])
     print(f"{'% violated, % consistent':38}{'true bounds':>14}{'wrong bounds':>14}  tables")

@@ -151,10 +151,10 @@ def random_contractions(rng: Generator) -> Case:
     return Case({"t": np.tile(t, runs), "value": errors.ravel()}, "0.9^t", "0.85^t")
 
 
-def _descent(rng: Generator, kappa: float, steps: int, precision: type) -> Floats:
+def _descent(best: Floats, kappa: float, steps: int, precision: type) -> Floats:
     """The distance to the optimum, at each step of gradient descent on a quadratic."""
     curvatures = np.linspace(1 / kappa, 1, 6).astype(precision)
-    best = rng.uniform(0.5, 2, 6).astype(precision)
+    best = best.astype(precision)
     x, pull, distances = np.zeros(6, precision), curvatures * best, []
     for _ in range(steps):
         x -= curvatures * x - pull
@@ -165,16 +165,16 @@ def _descent(rng: Generator, kappa: float, steps: int, precision: type) -> Float
 @kind("rounding floors")
 def descent_to_the_floor(rng: Generator) -> Case:
     kappa, precision = rng.choice([3, 10, 20]), (np.float64, np.float32)[rng.integers(2)]
-    errors = _descent(rng, kappa, 60 * kappa, precision)
+    errors = _descent(rng.uniform(0.5, 2, 6), kappa, 60 * kappa, precision)
     table = {"t": np.arange(1.0, len(errors) + 1), "value": errors}
     return Case(table, f"(1 - 1/{kappa})^t", f"(1 - 1.5/{kappa})^t")
 
 
 @kind("rounding floors")
 def descent_over_conditions(rng: Generator) -> Case:
-    kappas = np.geomspace(rng.uniform(3, 6), 300, 5)
+    kappas, best = np.geomspace(rng.uniform(3, 6), 300, 5), rng.uniform(0.5, 2, 6)
     t = np.unique(np.geomspace(1, 2000, rng.integers(7, 25)).round()).astype(int)
-    errors = np.concatenate([_descent(rng, kappa, 2000, np.float64)[t - 1] for kappa in kappas])
+    errors = np.concatenate([_descent(best, kappa, 2000, np.float64)[t - 1] for kappa in kappas])
     table = {"t": np.tile(1.0 * t, 5), "kappa": np.repeat(kappas, len(t)), "value": errors}
     return Case(table, "(1 - 1/kappa)^t", "(1 - 2/kappa)^t")
 

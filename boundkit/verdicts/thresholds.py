@@ -50,7 +50,9 @@ SERIAL_Z_IF_UNLABELLED = 3.0  # the same where replicates are matched by their o
 SERIAL_Z_OF_ONE_RUN = 1.3  # the same for one run, where the test is weak and a miss is costly
 MIN_STEPS_OF_ONE_RUN = 12  # fewer cannot show serial correlation
 FEW_RUNS_CAUTION = 1.0  # the covariance of R runs is widened by 1 + this/R
-ONE_RUN_SPREAD = 10  # a random run is taken to lie within this factor of the mean of all runs
+ONE_RUN_SPREAD = 10  # one random run violates a stated constant if it is this many times beyond it
+ONE_RUN_MARGIN = 3  # and confirms it if it stays this many times within it
+SCATTERED_SHARE = 0.1  # a bound with this share of noisy steps on each side may be their mean
 
 # Rare events and heavy tails.
 RARE_SHARE = 0.25  # events are rare where at most this share of the trials is positive

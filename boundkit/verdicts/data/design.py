@@ -75,6 +75,7 @@ class SampleDesign:
     runs: Runs | None = None  # if the rows are the steps of curves
     events: Events | None = None  # if rare values may carry the mean
     exact: bool = False  # the values carry no noise, as the sample says or its smoothness shows
+    rough_axes: frozenset[int] = frozenset()  # along which exact values still scatter
     rounding: float = 0.0  # the size of the rounding error, where a floor has shown it
 
     @cached_property

@@ -22,21 +22,22 @@ SMOOTH_SHARE = 0.8  # of the lines along each axis
 COARSEST_PRINT = 0.01  # a value printed with fewer digits than this needs is no evidence
 
 
-def is_exact(design: SampleDesign) -> bool:
-    """Whether replicates agree, or single rows lie on smooth curves along every axis."""
+def exact_axes(design: SampleDesign) -> frozenset[int]:
+    """The axes along which single rows lie on smooth curves; all of them if replicates agree."""
+    every, none = frozenset(range(len(design.axes))), frozenset()
     values, size = design.sample.values, len(design.trials)
     if not design.axes or np.mean((values > 0) & np.isfinite(values)) < 0.9:
-        return False
+        return none
     largest = group_max(design.setting, values, size)
     if (largest[design.setting] > values * (1 + FLOAT_NOISE)).any():
-        return False
+        return none
     if design.replicated:
-        return len(np.unique(largest)) > 2  # or they may be events that always occurred
+        return every if len(np.unique(largest)) > 2 else none  # two may be events and non-events
     if size > len(design.ranks):  # the points were merged, which averages any noise away
-        return len(design.axes) == 1 and _smooth_rows(design)
+        return every if len(design.axes) == 1 and _smooth_rows(design) else none
     heights = group_max(design.point, values, size)
     rounding = np.minimum(_print_unit(heights) / np.abs(heights), COARSEST_PRINT)
-    shares = []
+    smooth_axes, rough_axes = set(), set()
     for axis in design.bundles:
         place = design.coordinates[:, axis]
         toward = (design.axes[axis].ends or (1,))[0] * design.axes[axis].scale.orientation
@@ -45,8 +46,10 @@ def is_exact(design: SampleDesign) -> bool:
         lines = [line for line in lines if len(line) >= MIN_LEVELS_IF_PRECISE]
         sampled = lines[:: len(lines) // MAX_LINES + 1]
         smooth = [_smooth(place[line], heights[line], rounding[line]) for line in sampled]
-        shares += [np.mean(smooth)] if smooth else []
-    return bool(shares) and min(shares) >= SMOOTH_SHARE
+        if smooth:
+            found = smooth_axes if np.mean(smooth) >= SMOOTH_SHARE else rough_axes
+            found.update(map(int, np.flatnonzero(design.bundles[axis])))
+    return every - rough_axes if smooth_axes else none
 
 
 def _smooth_rows(design: SampleDesign) -> bool:
@@ -57,7 +60,10 @@ def _smooth_rows(design: SampleDesign) -> bool:
 
 
 def _smooth(place: Floats, values: Floats, rounding: Floats) -> bool:
-    turns = zigzags(place, values, rounding)
+    turns, changes = zigzags(place, values, rounding), np.abs(np.diff(np.log(values)))
+    resumes = (changes[:-1] == 0) & (changes[1:] > ZIGZAG + 20 * rounding[2:])
+    if resumes.sum() > 1 and (values != values.round()).any():  # like the best value so far
+        return False
     if len(values) >= DENSE_LEVELS:
         stretch = DENSE_LEVELS - 3
         return np.convolve(turns, np.ones(stretch), "valid").max() <= DENSE_ZIGZAGS * stretch

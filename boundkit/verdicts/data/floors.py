@@ -17,6 +17,7 @@ from ..thresholds import (
     FALL_TO_FLOOR,
     FLOOR_MARGIN,
     MIN_LEVELS,
+    MIN_LEVELS_IF_NOISY,
 )
 from .arrays import Floats, group_max, group_mean
 from .design import SampleDesign
@@ -103,6 +104,11 @@ def _floor(
         return None
     if bound.direction == "upper" and (sizes < (bound.constant or 0) * limits)[first:].all():
         return None
+    while 1 < first < min(MIN_LEVELS_IF_NOISY, zeros):  # on a short line every clean level counts
+        trend = np.polyfit(place[first - 2 : first], np.log(sizes[first - 2 : first]), 1)
+        if abs(np.polyval(trend, place[first]) - np.log(sizes[first])) > np.log(STILL_HELD):
+            break
+        first += 1
     ratios = sizes / limits
     spoilt = ~(ratios <= STILL_HELD * ratios[first - 1]) | (sizes <= level)
     spoilt[:first] = False

@@ -71,7 +71,8 @@ def cells_of(ratios: Ratios, lines: Lines) -> Cells:
         scale = sideways_correction(lines, group_mean(design.point, ratios.values))[design.point]
     found = estimate(ratios, row_cells, lines.size, scale)
     value = np.where(np.isfinite(found.value), found.value, np.nan).reshape(shape)
-    exact = design.sample.exact or (design.exact and lines.sideways is None)
+    smooth = lines.sideways is None and not any(lines.powers[axis] for axis in design.rough_axes)
+    exact = design.sample.exact or (design.exact and smooth)
     variance, freedom, replicated = _completed_variance(found, value, lines, exact)
     zeros = np.bincount(row_cells[ratios.values <= 0], minlength=lines.size + 1)[:-1]
     ceiling = np.zeros(lines.size)

@@ -7,7 +7,7 @@ import numpy as np
 from ...statements.bound import Bound
 from .design import SampleDesign, design_of
 from .events import events_of
-from .exactness import is_exact
+from .exactness import exact_axes
 from .floors import rounding_floors
 from .ratios import UndefinedBound, ratios_of
 from .runs import runs_of
@@ -30,8 +30,10 @@ def read_sample(sample: Sample, bound: Bound) -> tuple[SampleDesign, tuple[str, 
     except UndefinedBound as error:
         error.row = int(rows[error.row])
         raise
-    exact = sample.exact or (sample.curves is not False and is_exact(design))
-    design = replace(design, exact=exact, rounding=rounding)
+    design, exact = replace(design, rounding=rounding), sample.exact
+    if not exact and sample.curves is None and (smooth := exact_axes(design)):
+        rough = frozenset(range(len(design.axes))) - smooth
+        design, exact = replace(design, exact=True, rough_axes=rough), True
     if not exact:
         events = events_of(design) if bound.probability is None else None
         design = replace(design, runs=runs_of(design), events=events)

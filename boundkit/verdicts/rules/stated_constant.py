@@ -7,12 +7,12 @@ import numpy as np
 from ...results import Verdict
 from ..data.arrays import Floats, Mask
 from ..data.ratios import Ratios
-from ..thresholds import ROUNDING_ALLOWANCE, SUSPICIOUS, TAIL_SLACK
+from ..thresholds import DENSE_LEVELS, ROUNDING_ALLOWANCE, SCATTERED_SHARE, SUSPICIOUS, TAIL_SLACK
 from .decision import Decision
 from .exceedances import Tally, percent, tallies, too_many
 from .infinite_ratios import infinite_mean
 from .next_runs import more_replicates
-from .stated_curves import decide_on_runs
+from .stated_curves import decide_on_runs, one_run_is_too_few
 from .stated_mean import decide_on_average
 
 
@@ -44,6 +44,8 @@ def _every_row(ratios: Ratios) -> Decision:
     if not failed.any():
         summary = f"None of the {len(failed)} values is {ratios.beyond} the bound."
         return Decision(Verdict.CONSISTENT, summary)
+    if _may_be_one_run(ratios) and SCATTERED_SHARE <= failed.mean() <= 1 - SCATTERED_SHARE:
+        return one_run_is_too_few(ratios, int(failed.sum()))
     row = int((ratios.side * ratios.values).argmax())
     value, limit = design.sample.values[row], ratios.constant * ratios.limits[row]
     gap = abs(value / limit - 1)
@@ -61,6 +63,15 @@ def _every_row(ratios: Ratios) -> Decision:
         f"worst is {value:.{digits}g} against {limit:.{digits}g}, at {design.place(row)}."
     )
     return Decision(Verdict.VIOLATED, summary, warnings=tuple(warnings))
+
+
+def _may_be_one_run(ratios: Ratios) -> bool:
+    """Whether these are noisy steps, although too far apart to show serial correlation."""
+    design = ratios.design
+    undecided = design.sample.curves is None and not design.exact and ratios.tails is None
+    return undecided and [axis.whole and axis.levels >= DENSE_LEVELS for axis in design.axes] == [
+        True
+    ]
 
 
 def _how_often(ratios: Ratios, alpha: float) -> Decision:

@@ -7,7 +7,7 @@ from ...results import Verdict
 from ..data.arrays import Ints, combine, first_rows, group_mean, relabel
 from ..data.design import setting_text
 from ..data.ratios import Ratios
-from ..thresholds import MEAN_SLACK, ONE_RUN_SPREAD
+from ..thresholds import MEAN_SLACK, ONE_RUN_MARGIN, ONE_RUN_SPREAD
 from .decision import Decision
 from .mean_tests import MeanTests
 from .stated_mean import decide_on_average, more_needed
@@ -78,10 +78,14 @@ def _one_run(ratios: Ratios, by_window: MeanTests, whole: MeanTests) -> Decision
         return Decision(
             Verdict.VIOLATED, f"The run is {ratios.beyond} the bound by {factor} on average."
         )
-    if worst(by_window) < 1 / ONE_RUN_SPREAD:
-        factor = f"a factor of {number(1 / max(worst(by_window), 1e-300))}"
-        return Decision(Verdict.CONSISTENT, f"The run stays within the bound by {factor} or more.")
     beyond = int((ratios.side * (ratios.values - ratios.threshold) > 0).sum())
+    if worst(by_window) < 1 / ONE_RUN_MARGIN and not beyond:
+        factor = f"a factor of {number(1 / max(worst(by_window), 1e-300))}"
+        return Decision(Verdict.CONSISTENT, f"The run stays within the bound, by {factor} or more.")
+    return one_run_is_too_few(ratios, beyond)
+
+
+def one_run_is_too_few(ratios: Ratios, beyond: int) -> Decision:
     return Decision(
         Verdict.INCONCLUSIVE,
         f"One random run can neither confirm nor reject a bound on the mean. It is {ratios.beyond} "

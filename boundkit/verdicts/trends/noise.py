@@ -20,6 +20,7 @@ BUMPY_WEIGHT, BUMPY_VARIANCE = 0.05, 4.0
 # holds three steps or more, or two if they cannot be a jump.
 REGIME_WEIGHT, LEAST_REGIME_SPREAD = 0.15, 1.0
 MEMORIES = (0.5, 1.5, 6.0)  # correlation lengths of a run, in the log of its step
+LARGEST_CHANGE = 14  # times the median square; one Gaussian in a hundred is larger
 WHITE_SHARES = (0.01, 0.3, 0.8)  # of the increments' variance, from noise with no memory
 
 
@@ -104,13 +105,15 @@ def _wanders(position: Floats, rows: Floats) -> Floats:
 
 
 def _scaled_to_roughness(shapes: Floats, profile: Profile) -> Floats:
-    """One run shows its noise only in how far it strays from a straight line."""
+    """One run shows its noise in how its slope changes. The largest changes may be its trend."""
     lengths = np.diff(profile.position)
-    detrend = np.eye(len(lengths)) - np.outer(lengths, lengths) / (lengths @ lengths)
     if len(lengths) < 2:
         return shapes / shapes[:, :1, :1]
-    seen = np.sum((detrend @ np.diff(profile.height)) ** 2)
-    return shapes * (seen / np.trace(detrend @ shapes, axis1=1, axis2=2))[:, None, None]
+    changes = np.diff(np.diag(1 / lengths), axis=0)
+    expected = np.einsum("ij,mjk,ik->mi", changes, shapes, changes)
+    squares = (changes @ np.diff(profile.height)) ** 2 / expected
+    capped = np.minimum(squares, LARGEST_CHANGE * np.median(squares, axis=1, keepdims=True))
+    return shapes * capped.mean(axis=1)[:, None, None]
 
 
 def _fitted_to_runs(shapes: Floats, increments: Floats) -> tuple[Floats, Floats]:
