@@ -41,6 +41,7 @@ SMOOTH_LEVELS = 7  # a short line is exact if this many last levels hold no zigz
 DENSE_LEVELS = 24  # a long one if, in every stretch of this many levels, zigzags are at most...
 DENSE_ZIGZAGS = 0.2
 STEADY_SHARE = 0.05  # a slope that changes by less than this share of itself is steady
+EXACT_FLAT = 0.025  # consistent: the slope is heading for less than this, or is dying away
 DYING_SLOPE = 0.5  # a slope is dying away once it is under this, and under half of its peak...
 DYING_SHARE = 0.25  # ...and heads for less than this share of itself; a logarithm's heads for 1/2
 

@@ -22,3 +22,9 @@ def grid(rng):
         return table | {"y": bk.rate(mean)(**table) * rng.gamma(shape, 1 / shape, len(points))}
 
     return make
+
+
+@pytest.fixture
+def check():
+    """`bk.check` of the column y."""
+    return lambda table, bound, **options: bk.check(table, bound, value="y", **options)

@@ -132,6 +132,8 @@ def _joint_lines(design: SampleDesign, gridded: set[int]) -> Iterator[Lines]:
     found = []
     for group in groups:
         diagonal = gridded >= set(group) and design.ranks[:, group].max() < MAX_DIAGONAL_LEVELS
+        if not diagonal and any(design.axes[axis].geometric for axis in group):
+            continue  # across a strip, a geometric rate is no power law
         patterns = itertools.product(*(_open_ends(design, axis) for axis in group))
         for signs in itertools.islice(patterns, MAX_SIGN_PATTERNS):
             found.append(_lines(design, dict(zip(group, signs, strict=True)), diagonal))

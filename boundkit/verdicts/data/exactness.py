@@ -8,6 +8,7 @@ from ..thresholds import (
     DENSE_LEVELS,
     DENSE_ZIGZAGS,
     FLOAT_NOISE,
+    MIN_LEVELS_IF_NOISY,
     MIN_LEVELS_IF_PRECISE,
     PRECISE,
     SMOOTH_LEVELS,
@@ -67,8 +68,8 @@ def _smooth(place: Floats, values: Floats, rounding: Floats) -> bool:
     if len(values) >= DENSE_LEVELS:
         stretch = DENSE_LEVELS - 3
         return np.convolve(turns, np.ones(stretch), "valid").max() <= DENSE_ZIGZAGS * stretch
-    if len(values) == MIN_LEVELS_IF_PRECISE:  # one odd last value makes no zigzag
-        earlier, later = np.abs(_bends(place, values))
+    if len(values) <= MIN_LEVELS_IF_NOISY:  # one odd last value makes no zigzag
+        earlier, later = np.abs(_bends(place, values))[-2:]
         return not turns.any() and later <= max(earlier, PRECISE)
     return not turns[3 - SMOOTH_LEVELS :].any()
 

@@ -14,6 +14,7 @@ from .ratios import Ratios
 SMOOTHING_FREEDOM = 20  # a step's own variance and its neighbours' count equally at this many
 AMPLE_FREEDOM = 1000.0
 WANDERING_SLOPES = 4  # about how much more the slope of a run varies than independent steps imply
+COARSE_START = 30  # a first level this many times rougher than all the others together is no noise
 MANY_LINES = 16
 STRAY_ZEROS = 0.5  # a smaller share of zeros is part of the noise, not a fading measurement
 
@@ -142,7 +143,10 @@ def _roughness(logs: Floats, position: Floats) -> tuple[float, float]:
     """The variance of each step about the chord of its neighbours, and the freedom per cell."""
     share = (position[2:] - position[1:-1]) / (position[2:] - position[:-2])
     gaps = logs[:, 1:-1] - share * logs[:, :-2] - (1 - share) * logs[:, 2:]
-    squares = (gaps**2 / (1 + share**2 + (1 - share) ** 2))[np.isfinite(gaps)]
+    squares = gaps**2 / (1 + share**2 + (1 - share) ** 2)
+    if len(share) > 2 and np.nansum(squares[:, 0]) > COARSE_START * np.nansum(squares[:, 1:]):
+        squares = squares[:, 1:]
+    squares = squares[np.isfinite(squares)]
     if not len(squares):
         return 1.0, 0.1
     return float(squares.mean()), len(squares) / np.isfinite(logs).sum()

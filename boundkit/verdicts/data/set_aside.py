@@ -68,7 +68,9 @@ def rows_beyond_floats(design: SampleDesign, bound: Bound) -> SetAside | None:
         if bound.constant is not None:  # one value beyond a stated constant decides
             found &= huge | (values < np.finfo(float).tiny)
         # Fewer levels would leave nothing to judge, although the ratio has left the floats.
-        if found.any() and len(np.unique(column[~found])) >= MIN_LEVELS_IF_PRECISE:
+        if len(np.unique(column[~found])) < MIN_LEVELS_IF_PRECISE:
+            found &= huge
+        if found.any():
             aside |= found
             places.append(f"{axis.name} = {number(column[found].min())}")
     note = (

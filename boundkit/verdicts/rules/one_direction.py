@@ -8,6 +8,7 @@ from ..data.ratios import UPPER
 from ..thresholds import (
     DOUBTFUL_SHARE,
     DOUBTFUL_WEIGHT,
+    EXACT_FLAT,
     FALLING_DOUBT,
     LASTING_SLOPE,
     LASTING_WEIGHT,
@@ -57,7 +58,7 @@ def _grows(trend: Trend) -> bool:
 
 def _stays_bounded(trend: Trend, flat: float) -> bool:
     if trend.heading is not None:
-        return trend.heading.high - trend.slope_offset < NEGLIGIBLE
+        return trend.heading.high - trend.slope_offset < EXACT_FLAT
     doubt = trend.slopes.posterior.chance_above(DOUBTFUL_SHARE * flat + trend.slope_offset)
     steep = trend.slopes.final - trend.slope_offset >= STILL_STEEP
     return doubt < DOUBTFUL_WEIGHT * USUAL_FLAT / flat and not steep

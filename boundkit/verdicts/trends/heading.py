@@ -6,16 +6,10 @@ import numpy as np
 
 from ..data.arrays import Floats
 from ..data.profile import Profile
-from ..thresholds import (
-    DYING_SHARE,
-    DYING_SLOPE,
-    MIN_LEVELS_IF_PRECISE,
-    NEGLIGIBLE,
-    STEADY_SHARE,
-    ZIGZAG_SHARE,
-)
+from ..thresholds import DYING_SHARE, DYING_SLOPE, MIN_LEVELS_IF_PRECISE, STEADY_SHARE, ZIGZAG_SHARE
 from .slopes import Slope
 
+STEADY_STRETCHES = 5  # how far so small a change is followed
 LEAST_CHANGE = 0.01  # in a slope; binning and whole levels make changes of this size
 
 
@@ -38,17 +32,15 @@ def heading_of(profile: Profile) -> Heading | None:
     slopes = np.diff(height[picked]) / np.diff(position[picked])
     earlier, later = np.diff(slopes)
     last, rise = float(slopes[-1]), float(height[-1] - height.min())
-    if abs(later) <= max(STEADY_SHARE * abs(last), LEAST_CHANGE):
-        limit = last + (_remaining(slopes, position[picked]) if abs(later) < abs(earlier) else 0)
-        limit = limit if np.isfinite(limit) else last
-    elif -later / earlier > ZIGZAG_SHARE and abs(earlier) > LEAST_CHANGE:
+    steady = abs(later) <= max(STEADY_SHARE * abs(last), LEAST_CHANGE)
+    if not steady and -later / earlier > ZIGZAG_SHARE and abs(earlier) > LEAST_CHANGE:
         return None
-    else:
-        # A slope that climbs is followed for one more stretch: it may be nearing zero from below.
-        limit = last + min(_remaining(slopes, position[picked]), max(later, 0))
+    # A slope that climbs is followed for one more stretch: it may be nearing zero from below.
+    change = min(_remaining(slopes, position[picked]), max(later, 0))
+    limit = last + (max(change, -STEADY_STRETCHES * abs(later)) if steady else change)
     peak = (np.diff(height) / np.diff(position)).max()
     dying = last < min(DYING_SLOPE, peak / 2) and -np.inf < limit < DYING_SHARE * last
-    high = min(last, NEGLIGIBLE / 2) if dying else max(last, limit)
+    high = min(last, 0.0) if dying else max(last, limit)
     shown = Slope(last, abs(float(later)) / 2, np.inf, float(np.diff(position[picked])[-1]))
     return Heading(float(min(slopes[1], last, limit)), float(high), rise, shown)
 
