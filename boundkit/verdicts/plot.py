@@ -108,7 +108,8 @@ def _scalings(result: Findings, curve: Curve) -> list[tuple[float, str]]:
     ratios = ratios[np.isfinite(ratios) & (ratios > 0)]
     if result.violation is not None and len(ratios):
         # Times the worst ratio, a violated bound would cover every point and look like a pass.
-        return [(float(ratios[0]), "bound, scaled to meet the first point")]
+        meeting = {"upper": ratios.min(), "lower": ratios.max()}.get(result.direction, ratios[0])
+        return [(float(meeting), "bound, scaled to meet the data")]
     origin = "constant seen" if result.stated_constant is None else "stated constant"
     return [(constant, f"bound × {number(constant)} ({origin})") for constant in _constants(result)]
 

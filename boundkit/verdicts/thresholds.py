@@ -65,7 +65,8 @@ MOST_UNSEEN = 50  # times the largest value seen: the mean of a value that was n
 
 # Scales.
 GEOMETRIC_BEND = 1.5  # how much steeper the bound is at x than at x/2; 2 if geometric, 1 if a power
-GEOMETRIC_SPAN = (math.log(10), math.log(1e4))  # the least and most that such a range counts for
+GEOMETRIC_SPAN = (math.log(10), math.log(1e12))  # the least and most that such a range counts for
+USUAL_SPAN = math.log(1e4)  # over a longer geometric range, the thresholds of slope shrink with it
 POLE_REACH = 0.15  # how near a pole the levels must come, as a share of its distance from zero
 
 # Rounding floors, as shares of the largest value on a line, or of 1 if that is larger.

@@ -19,7 +19,7 @@ def test_a_geometric_rate_is_reported_and_drawn_per_step(check):
     result = check({"k": k, "y": 3 * 0.95**k}, "0.9^k")
     assert result.violation.measured_per_step.estimate == pytest.approx(0.95, abs=1e-3)
     assert result.violation.bound_per_step == pytest.approx(0.9)
-    assert "a factor of 1.06 a step" in result.summary
+    assert "a factor of 1.0556 a step" in result.summary
     assert (str(result.fit.bound), result.fit.verdict) == ("0.95^k", "consistent")
     assert result.figure().axes[0].get_xscale() == "linear"
 

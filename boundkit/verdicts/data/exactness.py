@@ -20,6 +20,7 @@ from .design import SampleDesign
 
 MAX_LINES = 30
 SMOOTH_SHARE = 0.8  # of the lines along each axis
+SHRINKING = 0.6  # on a very short line, the last change of slope against the one before
 COARSEST_PRINT = 0.01  # a value printed with fewer digits than this needs is no evidence
 
 
@@ -70,7 +71,7 @@ def _smooth(place: Floats, values: Floats, rounding: Floats) -> bool:
         return np.convolve(turns, np.ones(stretch), "valid").max() <= DENSE_ZIGZAGS * stretch
     if len(values) <= MIN_LEVELS_IF_NOISY:  # one odd last value makes no zigzag
         earlier, later = np.abs(_bends(place, values))[-2:]
-        return not turns.any() and later <= max(earlier, PRECISE)
+        return not turns.any() and later <= max(SHRINKING * earlier, PRECISE)
     return not turns[3 - SMOOTH_LEVELS :].any()
 
 

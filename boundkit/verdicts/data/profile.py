@@ -74,6 +74,10 @@ def cells_of(ratios: Ratios, lines: Lines) -> Cells:
     value = np.where(np.isfinite(found.value), found.value, np.nan).reshape(shape)
     smooth = lines.sideways is None and not any(lines.powers[axis] for axis in design.rough_axes)
     exact = design.sample.exact or (design.exact and smooth)
+    if exact and ratios.tails is None and (ratios.values > 0).all():
+        # A power stays straight under binning only if the logs are averaged.
+        logs = group_mean(row_cells, np.log(ratios.values * scale), lines.size + 1)
+        value = np.where(np.isfinite(value), np.exp(logs[:-1].reshape(shape)), np.nan)
     variance, freedom, replicated = _completed_variance(found, value, lines, exact)
     zeros = np.bincount(row_cells[ratios.values <= 0], minlength=lines.size + 1)[:-1]
     ceiling = np.zeros(lines.size)
@@ -135,7 +139,7 @@ def _completed_variance(
     return (
         np.where(missing, noise * value**2, variance),
         np.where(missing, share, freedom),
-        bool(replicated),
+        bool(replicated or (lines.design.replicated and not known.any())),
     )
 
 

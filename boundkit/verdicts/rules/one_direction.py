@@ -50,7 +50,7 @@ def _grows(trend: Trend) -> bool:
     """The ratio rose far enough, and the growth lasts."""
     if trend.rise < MIN_RISE:
         return False
-    lasting = LASTING_SLOPE + trend.slope_absorbed_by_bound
+    lasting = LASTING_SLOPE * trend.slope_unit + trend.slope_absorbed_by_bound
     if trend.heading is not None:
         return trend.heading.low > lasting
     return trend.slopes.posterior.chance_above(lasting) >= LASTING_WEIGHT
@@ -58,8 +58,9 @@ def _grows(trend: Trend) -> bool:
 
 def _stays_bounded(trend: Trend, flat: float) -> bool:
     if trend.heading is not None:
-        return trend.heading.high - trend.slope_offset < EXACT_FLAT
-    doubt = trend.slopes.posterior.chance_above(DOUBTFUL_SHARE * flat + trend.slope_offset)
+        return trend.heading.high - trend.slope_offset < EXACT_FLAT * trend.slope_unit
+    doubtful = DOUBTFUL_SHARE * flat * trend.slope_unit
+    doubt = trend.slopes.posterior.chance_above(doubtful + trend.slope_offset)
     steep = trend.slopes.final - trend.slope_offset >= STILL_STEEP
     return doubt < DOUBTFUL_WEIGHT * USUAL_FLAT / flat and not steep
 

@@ -6,7 +6,14 @@ import numpy as np
 
 from ..data.arrays import Floats
 from ..data.profile import Profile
-from ..thresholds import DYING_SHARE, DYING_SLOPE, MIN_LEVELS_IF_PRECISE, STEADY_SHARE, ZIGZAG_SHARE
+from ..thresholds import (
+    DYING_SHARE,
+    DYING_SLOPE,
+    MIN_LEVELS_IF_PRECISE,
+    NEGLIGIBLE,
+    STEADY_SHARE,
+    ZIGZAG_SHARE,
+)
 from .slopes import Slope
 
 STEADY_STRETCHES = 5  # how far so small a change is followed
@@ -40,7 +47,7 @@ def heading_of(profile: Profile) -> Heading | None:
     limit = last + (max(change, -STEADY_STRETCHES * abs(later)) if steady else change)
     peak = (np.diff(height) / np.diff(position)).max()
     dying = last < min(DYING_SLOPE, peak / 2) and -np.inf < limit < DYING_SHARE * last
-    high = min(last, 0.0) if dying else max(last, limit)
+    high = min(last, 0.0) if dying else max(last, limit - NEGLIGIBLE)
     shown = Slope(last, abs(float(later)) / 2, np.inf, float(np.diff(position[picked])[-1]))
     return Heading(float(min(slopes[1], last, limit)), float(high), rise, shown)
 

@@ -12,7 +12,14 @@ from ..data.directions import Layout
 from ..data.lines import Lines
 from ..data.profile import Cells, Profile, cells_of, profile_of, worst_first
 from ..data.ratios import Ratios
-from ..thresholds import MIN_LEVELS, MIN_LEVELS_IF_NOISY, MIN_LEVELS_IF_PRECISE, MIN_SPAN, PRECISE
+from ..thresholds import (
+    MIN_LEVELS,
+    MIN_LEVELS_IF_NOISY,
+    MIN_LEVELS_IF_PRECISE,
+    MIN_SPAN,
+    PRECISE,
+    USUAL_SPAN,
+)
 from .beyond_data import (
     BEND_HORIZON,
     MAX_LINES,
@@ -55,6 +62,11 @@ class Trend:
         return self.slopes.best if self.heading is None else self.heading.last
 
     @property
+    def slope_unit(self) -> float:
+        """The factor on every threshold of slope. Over many steps a small one adds up to much."""
+        return 1.0 if self.lines.per_step is None else min(USUAL_SPAN / self.lines.span, 1.0)
+
+    @property
     def rise(self) -> float:
         """How far the log ratio ends above its lowest step."""
         return self.slopes.rise if self.heading is None else self.heading.rise
@@ -65,7 +77,8 @@ class Trend:
 
     @property
     def levels_needed(self) -> int:
-        if self.cells.replicated or self.lines.shape[0] >= MIN_LEVELS:
+        inferred = self.cells.exact and not self.ratios.design.sample.exact
+        if (self.cells.replicated and not inferred) or self.lines.shape[0] >= MIN_LEVELS:
             return MIN_LEVELS
         precise = self.measurable and self.profile.variance.max() < PRECISE**2
         return MIN_LEVELS_IF_PRECISE if precise else MIN_LEVELS_IF_NOISY
