@@ -100,3 +100,11 @@ def test_a_bias_or_a_noise_floor_is_no_rounding(rng, check, floor):
         result = check({"k": K, "y": 0.9**K + floor * noise}, "0.9^k")
         assert result.verdict == "violated"
         assert not any("rounding" in warning for warning in result.warnings)
+
+
+def test_a_method_that_oscillates_is_still_exact(check):
+    table = {"k": K[:200], "y": 0.93 ** K[:200] * np.abs(np.cos(0.4 * K[:200]))}
+    assert check(table, "0.93^k", constant=1).verdict == "consistent"
+    assert check(table, "0.93^k", constant=0.9).verdict == "violated"
+    assert check(table, "0.93^k").verdict == "consistent"
+    assert check(table, "0.9^k").verdict == "violated"

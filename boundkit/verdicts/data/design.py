@@ -107,6 +107,12 @@ class SampleDesign:
         order = np.lexsort((self.columns[self.axes[axis].name], line))
         return np.split(order, np.flatnonzero(np.diff(line[order])) + 1)
 
+    def line_of_rows(self, axis: int) -> Ints:
+        """For each row, a number for its setting of the free axes other than this one."""
+        others = [self.axes[other].name for other in self.bundles if other != axis]
+        ranks = [relabel(self.sample.columns[name][self.setting_rows]) for name in others]
+        return combine(np.array(ranks, np.intp).reshape(-1, len(self.trials)).T)[self.setting]
+
     def units(self, cells: Ints) -> Ints | None:
         """Number the groups of rows that share a cell and their randomness; None if none do."""
         return self.clusters if self.runs is None else combine(np.array([cells, self.runs.run]).T)

@@ -125,7 +125,9 @@ def _geometric_lines(design: SampleDesign, axis: int) -> Iterator[Lines | None]:
 
 def _joint_lines(design: SampleDesign, gridded: set[int]) -> Iterator[Lines]:
     axes = [
-        axis for axis in design.bundles if design.axes[axis].levels >= 3 and design.spans[axis] > 0
+        axis
+        for axis in design.bundles
+        if design.axes[axis].levels >= 3 and design.spans[axis] >= MIN_SPAN / 2
     ]
     groups = list(itertools.combinations(axes, 2)) if len(axes) <= MAX_AXES_FOR_PAIRS else []
     groups += [tuple(axes)] if len(axes) > 2 else []

@@ -38,7 +38,10 @@ def _tail(design: SampleDesign) -> tuple[float, int, float, Floats]:
     them suggests, both in units of each setting's median.
     """
     values, setting, trials = design.sample.values, design.setting, design.trials
-    order = np.lexsort((-values, setting))
+    if trials.max() < MIN_TRIALS_FOR_A_TAIL:
+        return 0.0, 1, 0.0, np.zeros(len(trials))
+    order = np.argsort(-values)
+    order = order[np.argsort(setting[order].astype(np.min_scalar_type(len(trials))), kind="stable")]
     ordered, starts = values[order], trials.cumsum() - trials
     median = ordered[starts + trials // 2]
     usable = (median > 0) & (trials >= MIN_TRIALS_FOR_A_TAIL)

@@ -11,6 +11,8 @@ from ..thresholds import (
     MIN_LEVELS_IF_NOISY,
     MIN_LEVELS_IF_PRECISE,
     PRECISE,
+    RECURRENCE_GAIN,
+    RECURRENCE_ORDER,
     SMOOTH_LEVELS,
     ZIGZAG,
     ZIGZAG_SHARE,
@@ -24,22 +26,23 @@ SHRINKING = 0.6  # on a very short line, the last change of slope against the on
 COARSEST_PRINT = 0.01  # a value printed with fewer digits than this needs is no evidence
 
 
-def exact_axes(design: SampleDesign) -> frozenset[int]:
-    """The axes along which single rows lie on smooth curves; all of them if replicates agree."""
-    every, none = frozenset(range(len(design.axes))), frozenset()
+def rough_axes_if_exact(design: SampleDesign) -> frozenset[int] | None:
+    """None for noisy data. For exact data, the axes along which they lie on no smooth curve."""
     values, size = design.sample.values, len(design.trials)
     if not design.axes or np.mean((values > 0) & np.isfinite(values)) < 0.9:
-        return none
+        return None
     largest = group_max(design.setting, values, size)
     if (largest[design.setting] > values * (1 + FLOAT_NOISE)).any():
-        return none
+        return None
     if design.replicated:
-        return every if len(np.unique(largest)) > 2 else none  # two may be events and non-events
+        return (
+            frozenset() if len(np.unique(largest)) > 2 else None
+        )  # two may be events and non-events
     if size > len(design.ranks):  # the points were merged, which averages any noise away
-        return every if len(design.axes) == 1 and _smooth_rows(design) else none
+        return frozenset() if len(design.axes) == 1 and _smooth_rows(design) else None
     heights = group_max(design.point, values, size)
     rounding = np.minimum(_print_unit(heights) / np.abs(heights), COARSEST_PRINT)
-    smooth_axes, rough_axes = set(), set()
+    exact, rough = False, set()
     for axis in design.bundles:
         place = design.coordinates[:, axis]
         toward = (design.axes[axis].ends or (1,))[0] * design.axes[axis].scale.orientation
@@ -48,10 +51,31 @@ def exact_axes(design: SampleDesign) -> frozenset[int]:
         lines = [line for line in lines if len(line) >= MIN_LEVELS_IF_PRECISE]
         sampled = lines[:: len(lines) // MAX_LINES + 1]
         smooth = [_smooth(place[line], heights[line], rounding[line]) for line in sampled]
-        if smooth:
-            found = smooth_axes if np.mean(smooth) >= SMOOTH_SHARE else rough_axes
-            found.update(map(int, np.flatnonzero(design.bundles[axis])))
-    return every - rough_axes if smooth_axes else none
+        if smooth and np.mean(smooth) >= SMOOTH_SHARE:
+            exact = True
+        elif smooth:
+            rough.update(map(int, np.flatnonzero(design.bundles[axis])))
+            pairs = zip(smooth, sampled, strict=True)
+            exact |= all(fits or _recurrent(heights[line]) for fits, line in pairs)
+    return frozenset(rough) if exact else None
+
+
+def _recurrent(values: Floats) -> bool:
+    """Whether the values or their squares oscillate by a linear recurrence, as under momentum."""
+    if len(values) < 5 * RECURRENCE_ORDER:
+        return False
+
+    def misses(series: Floats, order: int) -> float:
+        windows = np.lib.stride_tricks.sliding_window_view(series, RECURRENCE_ORDER + 1)
+        windows = np.nan_to_num(windows / windows.max(axis=1, keepdims=True))
+        past, present = windows[:, -1 - order : -1], windows[:, -1]
+        errors = present - past @ np.linalg.lstsq(past, present, rcond=None)[0]
+        return float(np.quantile(np.abs(errors), 0.9))
+
+    return any(
+        misses(series, RECURRENCE_ORDER) < RECURRENCE_GAIN * misses(series, 2)
+        for series in (values, values**2)
+    )
 
 
 def _smooth_rows(design: SampleDesign) -> bool:

@@ -75,8 +75,12 @@ class Lines:
     def label(self) -> str:
         """Such as "n grows", or "n grows with d ~ n^0.5"."""
         lead, sign = self.design.axes[self.lead].label, self.powers[self.lead]
-        if self.per_step is not None:
-            return f"{self.design.axes[self.lead].name} grows"
+        moving = [axis for axis, power in zip(self.design.axes, self.powers, strict=True) if power]
+        if any(axis.geometric for axis in moving):  # powers of such a scale would tell nobody much
+            moves = (
+                f"{name} {'grows' if p > 0 else 'shrinks'}" for name, p in self.named_powers.items()
+            )
+            return " and ".join(moves)
         by_power: dict[str, list[str]] = {}
         for index, axis in enumerate(self.design.axes):
             if self.powers[index] and index != self.lead:

@@ -7,7 +7,7 @@ import numpy as np
 from ...statements.bound import Bound
 from .design import SampleDesign, design_of
 from .events import events_of
-from .exactness import exact_axes
+from .exactness import rough_axes_if_exact
 from .floors import rounding_floors
 from .ratios import UndefinedBound, ratios_of
 from .runs import runs_of
@@ -31,8 +31,8 @@ def read_sample(sample: Sample, bound: Bound) -> tuple[SampleDesign, tuple[str, 
         error.row = int(rows[error.row])
         raise
     design, exact = replace(design, rounding=rounding), sample.exact
-    if not exact and sample.curves is None and (smooth := exact_axes(design)):
-        rough = frozenset(range(len(design.axes))) - smooth
+    rough = None if exact or sample.curves is not None else rough_axes_if_exact(design)
+    if rough is not None:
         design, exact = replace(design, exact=True, rough_axes=rough), True
     if not exact:
         events = events_of(design) if bound.probability is None else None

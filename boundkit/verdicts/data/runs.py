@@ -13,7 +13,7 @@ from .arrays import Floats, Ints, combine, first_rows, group_mean, group_sum, re
 from .design import Runs, SampleDesign
 
 MEMORY_SHARE = 8  # besides neighbours, each step is compared with this share of the steps before it
-MAX_CURVES = 40
+MAX_CURVES, MAX_ROWS_TESTED, MIN_RUNS_TESTED = 40, 50_000, 5
 ROWS_A_DEGREE = 100  # a trend that is flexible for its length would absorb the correlation
 
 
@@ -24,9 +24,10 @@ def runs_of(design: SampleDesign) -> Runs | None:
         return None
     found = []
     for axis in design.bundles:
-        steps = sample.columns[design.axes[axis].name]
-        others = [sample.columns[design.axes[i].name] for i in design.bundles if i != axis]
-        line = combine(np.array([*map(relabel, others)], np.intp).reshape(-1, len(steps)).T)
+        others = [design.axes[other].levels for other in design.bundles if other != axis]
+        if not sample.curves and max(others, default=1) * MIN_LEVELS > len(design.trials):
+            continue  # scattered settings lie on no lines
+        line = design.line_of_rows(axis)
         run = _numbered(design, line)
         correlation, score = _serial_correlation(design, axis, line, run)
         needed = SERIAL_Z_IF_UNLABELLED if sample.runs is None else SERIAL_Z
@@ -47,7 +48,10 @@ def _numbered(design: SampleDesign, line: Ints) -> Ints:
 
 
 def _order_in(groups: Ints) -> Ints:
-    order, counts = np.argsort(groups, kind="stable"), np.bincount(groups)
+    order, counts = (
+        np.argsort(groups.astype(np.min_scalar_type(groups.max())), kind="stable"),
+        np.bincount(groups),
+    )
     place = np.empty(len(groups), np.intp)
     place[order] = np.arange(len(groups)) - np.repeat(counts.cumsum() - counts, counts)
     return place
@@ -57,15 +61,16 @@ def _serial_correlation(
     design: SampleDesign, axis: int, line: Ints, run: Ints
 ) -> tuple[float, float]:
     """The correlation of neighbouring residuals, and the larger z score of two serial tests."""
-    step = design.sample.columns[design.axes[axis].name]
-    curve = combine(np.array([line, run]).T)
+    tested = run < max(MIN_RUNS_TESTED, (run.max() + 1) * MAX_ROWS_TESTED / len(run))
+    step, line = design.sample.columns[design.axes[axis].name][tested], line[tested]
+    values, curve = design.sample.values[tested], combine(np.array([line, run[tested]]).T)
     lengths = np.bincount(curve)
     if np.median(lengths[curve]) < (MIN_LEVELS if design.replicated else MIN_STEPS_OF_ONE_RUN):
         return 0.0, 0.0
     if design.replicated:
-        residuals = _centred_ranks(design.sample.values, design.setting)
+        residuals = _centred_ranks(values, design.setting[tested])
     else:
-        residuals = _about_a_trend(design.axes[axis].scale.coordinate(step), design, line)
+        residuals = _about_a_trend(design.axes[axis].scale.coordinate(step), values, line)
     order = np.lexsort((step, curve))
     residuals, index = residuals[order], _order_in(curve[order])
     totals, rows = np.append(0.0, residuals.cumsum()), np.arange(len(order))
@@ -87,9 +92,9 @@ def _centred_ranks(values: Floats, groups: Ints) -> Floats:
     return (group_mean(ties, ranks)[ties] + 0.5) / np.bincount(groups)[groups] - 0.5
 
 
-def _about_a_trend(place: Floats, design: SampleDesign, line: Ints) -> Floats:
+def _about_a_trend(place: Floats, values: Floats, line: Ints) -> Floats:
     """Ranks of the residuals from a smooth curve through each line, for want of replicates."""
-    values, residuals = design.sample.values, np.zeros(len(place))
+    residuals = np.zeros(len(place))
     heights = np.log(values) if np.mean(values > 0) > 0.9 else values
     usable = np.isfinite(place + heights)
     for label in np.argsort(-group_sum(line, usable), kind="stable")[:MAX_CURVES]:

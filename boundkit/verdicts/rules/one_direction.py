@@ -33,7 +33,7 @@ class State(Enum):
 def growth_state(trend: Trend, flat: float) -> State:
     """Whether a ratio that must stay bounded does, with `flat` as the slope it must stay below."""
     grows = trend.measurable and trend.leaves is None and _grows(trend)
-    if not trend.testable:
+    if not trend.testable or not (trend.resolved or _is_lost_in_zeros(trend)):
         return State.RISING if grows else State.SHORT
     if trend.resolved and grows and not _sinks_below_its_end(trend):
         return State.FAILS
@@ -67,6 +67,10 @@ def _stays_bounded(trend: Trend, flat: float) -> bool:
 
 def no_clear_rise(trend: Trend) -> bool:
     return trend.slopes.whole.low(0.01) < NEGLIGIBLE and trend.rise < MIN_RISE
+
+
+def _is_lost_in_zeros(trend: Trend) -> bool:
+    return bool((trend.cells.has_zeros | (trend.cells.value == 0)).any())
 
 
 def _sinks_below_its_end(trend: Trend) -> bool:

@@ -4,7 +4,7 @@ import numpy as np
 
 from ...display.blocks import number
 from ...results import Verdict
-from ..data.arrays import Ints, combine, first_rows, group_mean, relabel
+from ..data.arrays import Ints, combine, first_rows, group_mean
 from ..data.design import setting_text
 from ..data.ratios import Ratios
 from ..thresholds import MEAN_SLACK, ONE_RUN_MARGIN, ONE_RUN_SPREAD
@@ -99,8 +99,7 @@ def _windows(ratios: Ratios) -> tuple[Ints, Ints]:
     design, runs = ratios.design, ratios.design.runs
     assert runs is not None
     columns, axis = design.sample.columns, design.axes[runs.axis]
-    others = [relabel(columns[design.axes[i].name]) for i in design.bundles if i != runs.axis]
-    line = combine(np.array(others, np.intp).reshape(-1, len(design.setting)).T)
+    line = design.line_of_rows(runs.axis)
     place = axis.scale.coordinate(columns[axis.name])
     share = np.nan_to_num((place - np.nanmin(place)) / (np.nanmax(place) - np.nanmin(place)))
     window = np.minimum(share * WINDOWS, WINDOWS - 1).astype(np.intp)

@@ -17,6 +17,7 @@ from .prior import log_prior, transients_at
 
 TIGHT_PRIOR = 0.45
 POWER_SCALE = 0.3
+NO_WEIGHT = 1e-7
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,8 +56,10 @@ class Posterior:
     def chance_above(self, slope: float) -> float:
         """The weight of the curves that end up steeper than this."""
         found = self._weights
-        above = special.stdtr(found.freedom, (self._powers - slope) / found.scale)
-        return float((found.free * above).sum() + found.tight.sum() * (slope < 0))
+        model, _ = matters = np.nonzero(found.free > NO_WEIGHT)
+        scores = (self._powers[matters] - slope) / found.scale[matters]
+        above = found.free[matters] @ special.stdtr(found.freedom[model, 0], scores)
+        return float(above + found.tight.sum() * (slope < 0))
 
     @cached_property
     def smoothed(self) -> Floats:
