@@ -9,14 +9,11 @@ from ..formulas.tree import ONE, Constant, Node, Number, apply, product
 from ..results import Verdict, worst
 from ..statements.bound import Bound
 from .assessment import Assessment
-from .data.design import MeasuredAxis
+from .data.axes import MeasuredAxis
 from .reports import exponent_of
 from .rules.one_direction import State
+from .thresholds import MOST_LOGS, STEEP
 from .trends.trend import Trend
-
-# Over a few decades a higher power of a logarithm would cover even a wrong square root.
-MOST_LOGS = 3
-STEEP = 0.3
 
 
 def hides_logs(bound: Bound) -> bool:

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from ..errors import BoundkitError
 from .assessment import Assessment
-from .data.design import MeasuredAxis
+from .data.axes import MeasuredAxis
 from .data.scales import StepScale
 from .findings import Fit
 from .rate_powers import times

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..formulas.rate import Rate
 from ..formulas.tree import ONE, Apply, Node, Number, Symbol, apply, product, symbols_of
-from .data.design import MeasuredAxis
+from .data.axes import MeasuredAxis
 from .data.scales import StepScale
 
 

@@ -22,6 +22,32 @@ NEGLIGIBLE = 0.05  # a slope below this is no growth
 MODEL_NOISE = 0.015  # no formula is expected to follow measurements more closely than this
 AGREEMENT_LEVEL = 0.01  # of the F test by which parallel lines are pooled
 FITTED_FLAT = 0.1  # refitted weights flatten a ratio, so it must be shown flatter than usual
+BEND_HORIZON = math.log(1e6)  # how far past the data the bound may bend to absorb a rise
+MAX_STEPS = 14  # a line with more levels is binned
+LONG_SHARE = 0.6  # lines shorter than this share of the longest are set aside
+BAND_CORRELATION = 0.5  # between two axes, above which the points form a band
+COARSE_START = 30  # a first level this many times rougher than all the others together is no noise
+# Over a few decades a higher power of a logarithm would cover even a wrong square root.
+MOST_LOGS = 3
+STEEP = 0.3  # a steeper rise that never slows is a power, whatever logarithms could cover
+
+# The posterior. The shapes of its transients are tabled in trends/prior.py.
+TIGHT_PRIOR = 0.45  # that the lasting power is exactly zero, since a true bound is often tight
+POWER_SCALE = 0.3  # of the Cauchy prior on any other power
+USUAL_LIFT = math.log(1000)  # a transient that lifts the ratio further loses prior weight
+MOST_FREEDOM = 30.0  # no variance is known better than this
+# Mostly the noise is as measured; sometimes a profile has bumps and shifts besides.
+BUMPY_WEIGHT, BUMPY_VARIANCE = 0.05, 4.0
+# Or the regime changes, and earlier slopes are free, with at least this spread. The last regime
+# holds three steps or more, or two if they cannot be a jump.
+REGIME_WEIGHT, LEAST_REGIME_SPREAD = 0.15, 1.0
+
+# Reweighing.
+# How far a weight may be from 1. In a part that makes the bound stricter further on, such as a
+# branch of a minimum in an upper bound, a large weight could push a real failure out of range.
+MOST_WEIGHT, MOST_IF_STRICTER = math.log(1000), math.log(2.2)
+MOST_PROMOTED = 15  # times its share of the bound; a term raised further lies beyond the data
+MUST_EXPLAIN = 0.6  # this share of the variation beyond the noise
 
 # The rule for a limit of zero.
 STAYING_WEIGHT = 0.9  # violated: this much of the posterior is on curves that stop falling
@@ -33,6 +59,10 @@ MEAN_SLACK = 0.1  # a mean is confirmed when it is surely no more than this shar
 TAIL_SLACK = 2  # the chance of a rare event is confirmed when surely at most this times the stated
 SUSPICIOUS = 0.02  # a p-value too large to accuse, and too small to confirm
 TAIL_ROWS = 5  # a quantile needs about this many rows beyond it
+AMPLE_TRIALS = 30  # fewer cannot show their own skew or variance
+ASSUMED_SKEW = 0.5  # against the bound, where there are fewer
+SKEW_WIDENING = 6  # a margin grows by this times skew/sqrt(trials)
+BY_SETTING, POOLED = 0.4, 0.2  # shares of alpha; the rest is a margin for what skew is left
 
 # Exact data. A zigzag is a change of slope that the next change takes back.
 ZIGZAG = 1e-3  # in the log; a smaller one may be rounding
@@ -46,6 +76,11 @@ STEADY_SHARE = 0.05  # a slope that changes by less than this share of itself is
 EXACT_FLAT = 0.025  # consistent: the slope is heading for less than this, or is dying away
 DYING_SLOPE = 0.5  # a slope is dying away once it is under this, and under half of its peak...
 DYING_SHARE = 0.25  # ...and heads for less than this share of itself; a logarithm's heads for 1/2
+SMOOTH_SHARE = 0.8  # of the lines along each axis
+SHRINKING = 0.6  # on a very short line, the last change of slope against the one before
+COARSEST_PRINT = 0.01  # a value printed with fewer digits than this needs is no evidence
+LEAST_CHANGE = 0.01  # in a slope; binning and whole levels make changes of this size
+STEADY_STRETCHES = 5  # how far so small a change is followed
 
 # Curves.
 SERIAL_Z = 2.0  # the standard errors of serial correlation that make rows the steps of a curve
@@ -56,6 +91,13 @@ FEW_RUNS_CAUTION = 1.0  # the covariance of R runs is widened by 1 + this/R
 ONE_RUN_SPREAD = 10  # one random run violates a stated constant if it is this many times beyond it
 ONE_RUN_MARGIN = 3  # and confirms it if it stays this many times within it
 SCATTERED_SHARE = 0.1  # a bound with this share of noisy steps on each side may be their mean
+MEMORIES = (0.5, 1.5, 6.0)  # correlation lengths of a run, in the log of its step
+WHITE_SHARES = (0.01, 0.3, 0.8)  # of the increments' variance, from noise with no memory
+LARGEST_CHANGE = 14  # times the median square; one Gaussian in a hundred is larger
+WANDERING_SLOPES = 4  # about how much more the slope of a run varies than independent steps imply
+WINDOWS = 8  # of equal length on the scale of the step
+# Shares of alpha for the tests of whole runs, of windows and of single steps.
+WHOLE, BY_WINDOW, BY_STEP = 0.7, 0.2, 0.1
 
 # Rare events and heavy tails.
 RARE_SHARE = 0.25  # events are rare where at most this share of the trials is positive
@@ -64,6 +106,9 @@ ZEROS_FOR_NEVER = 30  # fewer zeros in a row, or fewer events missed, may be bad
 HEAVY_INDEX = 0.6  # Hill's estimate; the variance is infinite from 0.5 on, and the mean from 1
 HEAVY_VARIANCE = 4  # the squared coefficient of variation; that of a squared Gaussian is 2
 MOST_UNSEEN = 50  # times the largest value seen: the mean of a value that was not
+MIN_TRIALS_FOR_A_TAIL = 8  # Hill's estimate takes at most one value in this many
+MOST_EXTRAPOLATED = 100  # the size of unseen events stays within this factor of those seen
+STRAY_ZEROS = 0.5  # a smaller share of zeros is part of the noise, not a fading measurement
 
 # Scales.
 GEOMETRIC_BEND = 1.5  # how much steeper the bound is at x than at x/2; 2 if geometric, 1 if a power
@@ -78,3 +123,7 @@ COARSE_FLOOR = 3e-6  # so have values that stick or turn back below this, as in 
 FALL_TO_FLOOR = 300  # values that never fell this far have met no floor
 FLOOR_MARGIN = 100  # rounding spoils the slopes of values up to this many times the floor
 ROUNDING_ALLOWANCE = 4  # times the floor: how far a value may pass a stated constant
+FINE_CHANGE = 2e-3  # data that resolve so small a share of a floor are not limited by rounding
+STALLED, STALLED_IF_GEOMETRIC = 0.25, 0.9  # of the earlier rate of fall
+TURNED_BACK = 5  # times the floor: the error of a finite difference grows again as h shrinks
+STILL_HELD = 1.1  # times the ratio before the floor

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from boundkit.verdicts import thresholds
 from boundkit.verdicts.data.estimates import means
 from boundkit.verdicts.data.profile import Profile
 from boundkit.verdicts.rules.exceedances import Tally
@@ -28,8 +29,10 @@ def test_a_slope_is_least_squares(rng):
 def test_the_weight_of_growing_curves_matches_a_sum_over_powers(rng):
     found = profile(rng, 0.15, 0.2)
     powers = np.linspace(-3, 3, 1201)
-    priors = (1 - curves.TIGHT_PRIOR) * stats.cauchy(0, curves.POWER_SCALE).pdf(powers) * 0.005
-    priors[600] += curves.TIGHT_PRIOR
+    priors = (
+        (1 - thresholds.TIGHT_PRIOR) * stats.cauchy(0, thresholds.POWER_SCALE).pdf(powers) * 0.005
+    )
+    priors[600] += thresholds.TIGHT_PRIOR
     rest = found.height - transients_at(found.position)[:, None] - np.outer(powers, found.position)
     contrasts = rest @ np.linalg.svd(np.ones((1, 8)))[2][1:].T / 0.2
     density = sum(

@@ -8,35 +8,14 @@ import numpy as np
 
 from ...display.blocks import number
 from ...formulas.rate import Rate
-from ..thresholds import MIN_SPAN
 from .arrays import Floats, Ints, Mask, combine, first_rows, group_mean, relabel
+from .axes import MeasuredAxis, measured_axis
 from .sample import Sample
-from .scales import LogScale, PoleScale, StepScale, scale_for
+from .scales import LogScale, scale_for
 
 MAX_POINTS = 12_000  # beyond this, neighbouring settings are merged...
 MERGED_POINTS = 3_000  # ...into about this many
 TIED_CORRELATION = 0.999
-
-
-@dataclass(frozen=True)
-class MeasuredAxis:
-    """A parameter that varies, with the scale on which its trends are judged."""
-
-    name: str
-    low: float
-    high: float
-    levels: int
-    whole: bool
-    ends: tuple[int, ...]  # the signs in which the coordinate is unbounded
-    scale: LogScale
-
-    @property
-    def label(self) -> str:
-        return self.scale.label(self.name)
-
-    @property
-    def geometric(self) -> bool:
-        return isinstance(self.scale, StepScale)
 
 
 @dataclass(frozen=True, eq=False)
@@ -190,7 +169,7 @@ def design_of(sample: Sample, rate: Rate | None = None) -> SampleDesign:
         levels, rank = np.unique(sample.columns[name], return_inverse=True)
         if len(levels) > 1:
             scale = LogScale() if rate is None else scale_for(name, levels, rate, sample.columns)
-            axes.append(_axis(name, levels, sample.open_ends.get(name), scale))
+            axes.append(measured_axis(name, levels, sample.open_ends.get(name), scale))
             ranks.append(rank)
             coordinates.append(axes[-1].scale.coordinate(levels)[rank])
     shape = (len(axes), len(sample.values))
@@ -212,30 +191,6 @@ def design_of(sample: Sample, rate: Rate | None = None) -> SampleDesign:
         clusters=None if clusters is None else combine(np.array([setting, relabel(clusters)]).T),
         exact=sample.exact,
     )
-
-
-def _axis(
-    name: str, levels: Floats, stated_ends: tuple[int, ...] | None, scale: LogScale
-) -> MeasuredAxis:
-    low, high = float(levels[0]), float(levels[-1])
-    smallest = float(levels[levels > 0][0]) if high > 0 else 1.0
-    ends = (1,) if smallest >= 1 else (-1,) if high <= 1 else (1, -1)
-    ends = ends if stated_ends is None else tuple(stated_ends)
-    if (
-        scale == LogScale()
-        and stated_ends is None
-        and 0 < low < high < 1
-        and np.log(high / low) < MIN_SPAN <= np.log((1 - low) / (1 - high))
-    ):
-        scale = PoleScale(1.0, -1)  # the levels crowd toward 1
-    if isinstance(scale, PoleScale):
-        far_from_pole = scale.over_x or np.log(high / scale.pole) >= MIN_SPAN
-        ends = (-1, 1) if far_from_pole and scale.side in ends else (-1,)
-    elif isinstance(scale, StepScale):
-        ends = (1,) if stated_ends is None else tuple(end for end in ends if end > 0)
-        scale, ends = (scale, ends) if ends else (LogScale(), tuple(stated_ends or ()))
-    whole = bool((levels == levels.round()).all())
-    return MeasuredAxis(name, low, high, len(levels), whole, ends, scale)
 
 
 def _levels_when_merged(levels: list[int]) -> int:

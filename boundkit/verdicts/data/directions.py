@@ -7,10 +7,10 @@ from typing import Literal
 
 import numpy as np
 
-from ..thresholds import MIN_SPAN
+from ..thresholds import BAND_CORRELATION, LONG_SHARE, MIN_SPAN
 from .arrays import Floats, Mask, group_max
 from .design import SampleDesign
-from .lines import LONG_SHARE, Lines, grid_line_labels, lines_through, strips
+from .lines import Lines, grid_line_labels, lines_through, strips
 from .sample import Ray
 from .scales import LogScale, StepScale
 
@@ -18,7 +18,6 @@ MAX_AXES_FOR_PAIRS = 4
 MAX_SIGN_PATTERNS = 8
 MAX_DIAGONAL_LEVELS = 60
 MIN_JOINT_STEPS = 4
-BAND_CORRELATION = 0.5  # between two axes, above which the points form a band
 
 Arrangement = Literal["line", "grid", "sweeps", "scattered"]
 

@@ -3,12 +3,16 @@
 import numpy as np
 from scipy import special
 
-from ..thresholds import HEAVY_INDEX, HEAVY_VARIANCE, MOST_UNSEEN, RARE_SHARE
+from ..thresholds import (
+    HEAVY_INDEX,
+    HEAVY_VARIANCE,
+    MIN_TRIALS_FOR_A_TAIL,
+    MOST_EXTRAPOLATED,
+    MOST_UNSEEN,
+    RARE_SHARE,
+)
 from .arrays import Floats, group_max, group_sum
 from .design import Events, SampleDesign
-
-MIN_TRIALS_FOR_A_TAIL = 8
-MOST_EXTRAPOLATED = 100  # the size of unseen events stays within this factor of those seen
 
 
 def events_of(design: SampleDesign) -> Events | None:

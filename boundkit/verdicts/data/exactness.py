@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from ..thresholds import (
+    COARSEST_PRINT,
     DENSE_LEVELS,
     DENSE_ZIGZAGS,
     FLOAT_NOISE,
@@ -13,7 +14,9 @@ from ..thresholds import (
     PRECISE,
     RECURRENCE_GAIN,
     RECURRENCE_ORDER,
+    SHRINKING,
     SMOOTH_LEVELS,
+    SMOOTH_SHARE,
     ZIGZAG,
     ZIGZAG_SHARE,
 )
@@ -21,9 +24,6 @@ from .arrays import Floats, Mask, group_max
 from .design import SampleDesign
 
 MAX_LINES = 30
-SMOOTH_SHARE = 0.8  # of the lines along each axis
-SHRINKING = 0.6  # on a very short line, the last change of slope against the one before
-COARSEST_PRINT = 0.01  # a value printed with fewer digits than this needs is no evidence
 
 
 def rough_axes_if_exact(design: SampleDesign) -> frozenset[int] | None:

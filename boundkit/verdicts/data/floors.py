@@ -15,20 +15,20 @@ from ..thresholds import (
     DOUBLE_FLOOR,
     DOUBLE_FLOOR_IF_NOISY,
     FALL_TO_FLOOR,
+    FINE_CHANGE,
     FLOOR_MARGIN,
     MIN_LEVELS,
     MIN_LEVELS_IF_NOISY,
+    STALLED,
+    STALLED_IF_GEOMETRIC,
+    STILL_HELD,
+    TURNED_BACK,
 )
 from .arrays import Floats, group_max, group_mean
 from .design import SampleDesign
 from .exactness import zigzags
 from .ratios import evaluate
 from .set_aside import SetAside
-
-FINE_CHANGE = 2e-3  # data that resolve so small a share of a floor are not limited by rounding
-STALLED, STALLED_IF_GEOMETRIC = 0.25, 0.9  # of the earlier rate of fall
-TURNED_BACK = 5  # times the floor: the error of a finite difference grows again as h shrinks
-STILL_HELD = 1.1  # times the ratio before the floor
 
 
 @dataclass(frozen=True)

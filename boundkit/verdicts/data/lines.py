@@ -6,12 +6,11 @@ from functools import cached_property
 import numpy as np
 
 from ...display.blocks import number
+from ..thresholds import LONG_SHARE, MAX_STEPS
 from .arrays import Floats, Ints, combine, first_rows, group_max, group_mean, relabel
 from .design import SampleDesign
 from .scales import StepScale
 
-MAX_STEPS = 14  # a line with more levels is binned
-LONG_SHARE = 0.6  # lines shorter than this share of the longest are set aside
 STRIP_POINTS = 30
 STRIP_STEPS = 8
 MAX_STRIP_SPLITS = 4

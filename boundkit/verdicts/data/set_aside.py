@@ -9,7 +9,8 @@ from ...formulas.tree import is_a, walk
 from ...statements.bound import Bound
 from ..thresholds import MIN_LEVELS_IF_PRECISE
 from .arrays import Floats, Mask, first_rows
-from .design import MeasuredAxis, SampleDesign
+from .axes import MeasuredAxis
+from .design import SampleDesign
 from .ratios import evaluate
 
 # Ratios beyond this, on a geometric axis, would overflow when squared.

@@ -10,10 +10,7 @@ from ...display.blocks import number
 from ..data.arrays import Floats, Ints, group_mean
 from ..data.estimates import Estimates, means
 from ..data.ratios import Ratios
-
-AMPLE_TRIALS = 30  # fewer cannot show their own skew or variance
-ASSUMED_SKEW = 0.5
-SKEW_WIDENING = 6  # a margin grows by this times skew/sqrt(trials)
+from ..thresholds import AMPLE_TRIALS, ASSUMED_SKEW, SKEW_WIDENING
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,14 +7,19 @@ from ...results import Verdict
 from ..data.arrays import Ints, combine, first_rows, group_mean
 from ..data.design import setting_text
 from ..data.ratios import Ratios
-from ..thresholds import MEAN_SLACK, ONE_RUN_MARGIN, ONE_RUN_SPREAD
+from ..thresholds import (
+    BY_STEP,
+    BY_WINDOW,
+    MEAN_SLACK,
+    ONE_RUN_MARGIN,
+    ONE_RUN_SPREAD,
+    WHOLE,
+    WINDOWS,
+)
 from .decision import Decision
 from .mean_tests import MeanTests
 from .stated_mean import decide_on_average, more_needed
 
-WINDOWS = 8  # of equal length on the scale of the step
-# Shares of alpha for the tests of whole runs, of windows and of single steps.
-WHOLE, BY_WINDOW, BY_STEP = 0.7, 0.2, 0.1
 EVERY_RUN = "if the bound holds for every run, or nothing is random, state it with probability 1"
 
 

@@ -6,13 +6,11 @@ from ...display.blocks import number
 from ...results import Verdict
 from ..data.arrays import Floats, Mask
 from ..data.ratios import UPPER, Ratios
-from ..thresholds import MEAN_SLACK, SUSPICIOUS, TAIL_SLACK
+from ..thresholds import BY_SETTING, MEAN_SLACK, POOLED, SUSPICIOUS, TAIL_SLACK
 from .decision import Decision
 from .mean_tests import MeanTests
 from .next_runs import more_replicates
 from .rare_events import pooled_limits, setting_limits, too_few_events
-
-BY_SETTING, POOLED = 0.4, 0.2  # shares of alpha; the rest is a margin for what skew is left
 
 
 def decide_on_average(ratios: Ratios, alpha: float) -> Decision:

@@ -10,7 +10,6 @@ from ..data.arrays import DECADE, Floats, Ints
 from ..data.design import SampleDesign
 from ..data.lines import Lines
 
-BEND_HORIZON = 6 * DECADE
 CONDITION_HORIZON = 20 * DECADE
 COMOVING_POWERS = (0.125, 0.25, 0.5, 1.0, 1.5, 2.0, 3.0, 4.0)
 MAX_LINES = 32

@@ -9,15 +9,14 @@ from ..data.profile import Profile
 from ..thresholds import (
     DYING_SHARE,
     DYING_SLOPE,
+    LEAST_CHANGE,
     MIN_LEVELS_IF_PRECISE,
     NEGLIGIBLE,
     STEADY_SHARE,
+    STEADY_STRETCHES,
     ZIGZAG_SHARE,
 )
 from .slopes import Slope
-
-STEADY_STRETCHES = 5  # how far so small a change is followed
-LEAST_CHANGE = 0.01  # in a slope; binning and whole levels make changes of this size
 
 
 @dataclass(frozen=True)

@@ -11,17 +11,19 @@ import numpy as np
 
 from ..data.arrays import Floats, Ints
 from ..data.profile import Profile
-from ..thresholds import FEW_RUNS_CAUTION, MODEL_NOISE, STILL_STEEP
-
-MOST_FREEDOM = 30.0
-# Mostly the noise is as measured; sometimes a profile has bumps and shifts besides.
-BUMPY_WEIGHT, BUMPY_VARIANCE = 0.05, 4.0
-# Or the regime changes, and earlier slopes are free, with at least this spread. The last regime
-# holds three steps or more, or two if they cannot be a jump.
-REGIME_WEIGHT, LEAST_REGIME_SPREAD = 0.15, 1.0
-MEMORIES = (0.5, 1.5, 6.0)  # correlation lengths of a run, in the log of its step
-LARGEST_CHANGE = 14  # times the median square; one Gaussian in a hundred is larger
-WHITE_SHARES = (0.01, 0.3, 0.8)  # of the increments' variance, from noise with no memory
+from ..thresholds import (
+    BUMPY_VARIANCE,
+    BUMPY_WEIGHT,
+    FEW_RUNS_CAUTION,
+    LARGEST_CHANGE,
+    LEAST_REGIME_SPREAD,
+    MEMORIES,
+    MODEL_NOISE,
+    MOST_FREEDOM,
+    REGIME_WEIGHT,
+    STILL_STEEP,
+    WHITE_SHARES,
+)
 
 
 @dataclass(frozen=True, eq=False)

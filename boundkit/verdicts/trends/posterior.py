@@ -12,11 +12,10 @@ from scipy import special
 
 from ..data.arrays import Floats
 from ..data.profile import Profile
+from ..thresholds import POWER_SCALE, TIGHT_PRIOR
 from .noise import noise_models
 from .prior import log_prior, transients_at
 
-TIGHT_PRIOR = 0.45
-POWER_SCALE = 0.3
 NO_WEIGHT = 1e-7
 
 

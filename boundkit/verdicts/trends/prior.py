@@ -1,12 +1,12 @@
 """The shapes that a bounded ratio may take on a log-log plot, and the prior weight of each."""
 
 import itertools
-import math
 
 import numpy as np
 from scipy import special
 
 from ..data.arrays import Floats
+from ..thresholds import USUAL_LIFT
 
 EARLY_SLOPES = {0.25: 0.4, 0.5: 0.8, 1.0: 1.4, 2.0: 0.3}
 SHARPNESSES = {1: 1.0, 2: 0.5, 8: 0.15}
@@ -59,7 +59,6 @@ PRIOR = np.concatenate(
     ]
 )
 PRIOR /= PRIOR.sum()
-USUAL_LIFT = math.log(1000)
 
 
 def log_prior(transients: Floats) -> Floats:

@@ -24,17 +24,13 @@ from ...formulas.tree import (
 from ..data.arrays import Floats
 from ..data.estimates import estimate
 from ..data.ratios import Ratios
+from ..thresholds import MOST_IF_STRICTER, MOST_PROMOTED, MOST_WEIGHT, MUST_EXPLAIN
 
-# How far a weight may be from 1. In a part that makes the bound stricter further on, such as a
-# branch of a minimum in an upper bound, a large weight could push a real failure out of range.
-MOST_WEIGHT, MOST_IF_STRICTER = math.log(1000), math.log(2.2)
-MOST_PROMOTED = 15
 MOST_PARTS = 40
 MOST_POINTS = 600
 ROUNDS = 10
 SHRINKAGE = 0.02  # keeps the weights that the data say nothing about at 1
 NUDGE = 1e-6  # any larger, and scaling all the weights together would seem to change the fit
-MUST_EXPLAIN = 0.6  # this share of the variation beyond the noise
 
 
 def reweighed_rate(ratios: Ratios) -> Rate | None:

@@ -8,11 +8,13 @@ import numpy as np
 
 from ...formulas.rate import Condition
 from ..data.arrays import Floats
+from ..data.cells import Cells, cells_of
 from ..data.directions import Layout
 from ..data.lines import Lines
-from ..data.profile import Cells, Profile, cells_of, profile_of, worst_first
+from ..data.profile import Profile, profile_of, worst_first
 from ..data.ratios import Ratios
 from ..thresholds import (
+    BEND_HORIZON,
     MIN_LEVELS,
     MIN_LEVELS_IF_NOISY,
     MIN_LEVELS_IF_PRECISE,
@@ -20,13 +22,7 @@ from ..thresholds import (
     PRECISE,
     USUAL_SPAN,
 )
-from .beyond_data import (
-    BEND_HORIZON,
-    MAX_LINES,
-    bound_slopes,
-    broken_condition,
-    comoving_directions,
-)
+from .beyond_data import MAX_LINES, bound_slopes, broken_condition, comoving_directions
 from .heading import Heading, heading_of
 from .slopes import Slope, Slopes
 
