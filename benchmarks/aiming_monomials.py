@@ -46,9 +46,13 @@ def excess(term: np.ndarray, terms: np.ndarray, axis: int) -> float:
 def draw(kind: str, rng: np.random.Generator) -> tuple[np.ndarray, Callable, int]:
     """The bound's exponents, the mean as a function of a vector, and the sweeps' upper end."""
     while True:
-        size = rng.integers(2, 4)
+        size = int(rng.integers(2, 4))
         terms = np.unique(rng.choice(POWERS, (rng.integers(1, 4), size)), axis=0)
-        term, axis, high = rng.integers(len(terms)), rng.integers(size), 10 ** rng.integers(3, 6)
+        term, axis, high = (
+            rng.integers(len(terms)),
+            int(rng.integers(size)),
+            10 ** rng.integers(3, 6),
+        )
         extra = rng.choice([0.25, 0.5]) * np.eye(size)[axis]
         wrong = {
             "true": True,

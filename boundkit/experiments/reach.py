@@ -7,7 +7,7 @@ from ..display.blocks import number
 from ..statements.checks import Experiment
 from ..statements.parameters import Axis
 from ..verdicts.result import CheckResult
-from .aiming.region import Region
+from .aiming.region import AllowedRegion
 from .plan import Design, plan
 
 SUGGESTED_DECADES = 3
@@ -24,7 +24,7 @@ def can_go_further(experiment: Experiment, result: CheckResult) -> bool:
     )
 
 
-def widened(claim_id: str, region: Region) -> Design:
+def widened(claim_id: str, region: AllowedRegion) -> Design:
     """The declared sweep, with each axis spread out to its reach or as far as the cost allows."""
     experiment = region.experiment
     parameters = dict(experiment.parameters)

@@ -7,7 +7,8 @@ from ..verdicts.data.sample import Sample
 from ..verdicts.judge import judge
 from ..verdicts.result import CheckResult
 from ..verdicts.stronger.scoring import Scorer
-from .aiming.region import Region
+from ..verdicts.thresholds import USUAL_FLAT
+from .aiming.region import AllowedRegion
 from .effort import Effort
 from .measure import Bench
 from .plan import Design
@@ -16,7 +17,7 @@ from .trials import allocate, for_rare_events
 
 ALPHA = 0.01
 # An early round may stop on "consistent" only if the slope is pinned twice as well as usual.
-EARLY_FLAT, USUAL_FLAT = 0.1, 0.2
+EARLY_FLAT = USUAL_FLAT / 2
 RAISES_FOR_RARE_EVENTS = 2
 
 
@@ -51,7 +52,7 @@ def declared_sweep(bench: Bench, declared: Design, effort: Effort) -> Round:
 
 def _widened_round(bench: Bench, narrow: Round, effort: Effort) -> Round:
     bound = bench.experiment.statement.bound()
-    region = Region(bench.experiment, narrow.design, Scorer(narrow.sample, bound).readings)
+    region = AllowedRegion(bench.experiment, narrow.design, Scorer(narrow.sample, bound).readings)
     design = widened(bench.claim_id, region)
     try:
         return _round(bench, design, effort, narrow.number)

@@ -14,9 +14,9 @@ from ..verdicts.result import CheckResult
 from ..verdicts.stronger.readings import Readings
 from ..verdicts.stronger.scoring import Scorer
 from .aiming.campaign import Campaign
-from .aiming.region import Region
+from .aiming.region import AllowedRegion
 from .aiming.report import with_rays
-from .aiming.survey import Survey
+from .aiming.survey import RaySurvey
 from .effort import EFFORTS
 from .instances.seeker import Seeker
 from .measure import Bench
@@ -68,8 +68,8 @@ def _run(bench: Bench, declared: Design, budget: Budget) -> CheckResult:
     result = _with_design(last, experiment)
     if not result.verdict.fails and bound.direction != "vanishes":
         scorer = Scorer(last.sample, bound, last.alpha)
-        survey = Survey(bench, scorer.readings, effort.stages)
-        region = Region(experiment, declared, scorer.readings)
+        survey = RaySurvey(bench, scorer.readings, effort.stages)
+        region = AllowedRegion(experiment, declared, scorer.readings)
         campaign = Campaign(survey, region, scorer, effort)
         result = with_rays(result, survey, campaign.run())
         if result.verdict.holds:

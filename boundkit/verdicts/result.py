@@ -106,7 +106,8 @@ def _written(value: Any) -> str:
             np.argsort(-np.abs(value), axis=None, kind="stable")[:3], value.shape
         )
         places = (
-            f"{number(value[at])} at {list(map(int, at))}" for at in zip(*largest, strict=True)
+            f"{number(float(value[at]))} at {list(map(int, at))}"
+            for at in zip(*largest, strict=True)
         )
         return f"{text}\nlargest entries: {', '.join(places)}; --json has them all"
     return getattr(value, "__name__", None) or str(value)

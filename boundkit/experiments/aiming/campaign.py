@@ -12,16 +12,13 @@ from ...results import Verdict
 from ...verdicts.stronger.forms import StrongerForm
 from ...verdicts.stronger.scoring import Scorer
 from ..effort import Effort
-from ..instances.moves import FULL_EXTREMITY
-from ..instances.recipe import EXTREMITY
+from .extremes import toward_extremes
 from .far_end import RayState
-from .region import Region
-from .steering import STATIONS, AimedPath, steer, to_its_end
-from .survey import FollowedRay, Survey
+from .region import AllowedRegion
+from .steering import AimedPath, steer, to_its_end
+from .survey import FollowedRay, RaySurvey
 from .suspicions import Suspicion, contrast, understated_terms
 
-LEAST_EXTREMITY = 10
-NEAR_THE_WORST = np.log(3)
 SOUGHT_SHARE = 0.25  # of the usual work on rays, where each setting needs a search
 WAVE = 4  # rays that are measured together
 PLANS_A_RAY = 2  # planning costs time too, and many plans repeat an earlier ray
@@ -41,7 +38,9 @@ class Aim:
 class Campaign:
     """The aimed part of one experiment."""
 
-    def __init__(self, survey: Survey, region: Region, scorer: Scorer, effort: Effort) -> None:
+    def __init__(
+        self, survey: RaySurvey, region: AllowedRegion, scorer: Scorer, effort: Effort
+    ) -> None:
         self.survey, self.region, self.scorer, self.effort = survey, region, scorer, effort
         self.rejected: set[tuple] = set()  # the keys of stronger forms
         self.aimed_at: set[tuple] = set()
@@ -64,7 +63,7 @@ class Campaign:
                 if failure := self._settled(believed, by_record=False):
                     return failure
         if self.region.experiment.sought and self._bound.constant is None:
-            self._measure([self._toward_extremes()])
+            self._measure([toward_extremes(self.region, self.survey.declared, self._side)])
         aims = self._aims()
         while self.region.axes and (wave := list(itertools.islice(self._affordable(aims), WAVE))):
             self._measure(wave)
@@ -75,25 +74,6 @@ class Campaign:
     def untried(self) -> set[tuple]:
         waiting = self._open_forms() if self.region.axes else ()
         return {form.key for form in waiting} - self.aimed_at
-
-    def _toward_extremes(self) -> AimedPath:
-        """The ray on which the setting stays, and the instance may be ever more extreme.
-
-        A ratio that is unbounded over a space is as high as the search can push it at every
-        setting, so no sweep shows it growing. The worst instance is often as extreme as the sizes
-        are large, like p = 1/n, so of the worst settings the one least far out is taken.
-        """
-        region, declared = self.region, self.survey.declared
-        excess = np.nan_to_num(declared.excess(self._bound.rate, self._side), nan=-np.inf)
-        positions = region.position(declared.columns).reshape(len(excess), -1)
-        outward = np.where(region.grows, positions, 1 - positions) @ region.span
-        index = np.argmin(np.where(excess >= excess.max() - NEAR_THE_WORST, outward, np.inf))
-        setting = {name: declared.columns[name][index] for name in region.design.axes}
-        levels = LEAST_EXTREMITY * (FULL_EXTREMITY / LEAST_EXTREMITY) ** STATIONS
-        points = [{**region.point(setting), EXTREMITY: float(f"{at:.2g}")} for at in levels]
-        return AimedPath(
-            "ever more extreme instances", positions[index], positions[index], (*points,)
-        )
 
     def _open_forms(self) -> Iterator[StrongerForm]:
         return filter(self._is_open, self.scorer.forms)

@@ -11,12 +11,13 @@ import numpy as np
 from ...errors import ExperimentError
 from ...formulas.rate import Rate
 from ...statements.checks import Experiment
-from ...statements.parameters import Axis, Derived
+from ...statements.parameters import Axis
 from ...verdicts.data.arrays import DECADE, Floats, Mask
 from ...verdicts.stronger.readings import Readings
 from ...verdicts.thresholds import DOUBLE_FLOOR
 from ..plan import Design, Point, complete, derivation_order, numbers_of
 from ..trials import MOST_TRIALS_FOR_A_TAIL, USUAL_TRIALS, tail_events
+from .power_laws import PowerLaws
 
 Values = dict[str, Floats]
 
@@ -27,7 +28,7 @@ FREE_MEMORY = 300e6  # bytes that a point may take in any case, given a cost or 
 DIGITS = 3  # of an aimed setting
 
 
-class Region:
+class AllowedRegion:
     """The ranges and reach of the axes, cut by the hypotheses and by what is affordable."""
 
     def __init__(self, experiment: Experiment, design: Design, readings: Readings) -> None:
@@ -42,7 +43,7 @@ class Region:
         self.movable = (self.span >= SHORTEST_MOVE) & ~np.array(stepped, dtype=bool)
         self.base = self.position({name: axis.centre for name, axis in self.axes.items()})
         self._order = derivation_order(experiment)
-        self._power_laws = self._fitted(readings)
+        self._power_laws = PowerLaws.fitted(experiment, list(self.axes), readings)
         declared = self.values_at(design.points)
         self._declared_work = np.array([work.sum() for work in self.work(declared)])
         self._ceilings = [float(np.max(size)) * (1 + 1e-9) for size in self._sizes(declared)]
@@ -77,7 +78,7 @@ class Region:
         values: Values = {}
         for index, (name, axis) in enumerate(self.axes.items()):
             values[name] = _snapped(axis, raw[..., index]) if allowed_only else raw[..., index]
-        values = numbers_of(self.design.points[0]) | self._predicted(values) | values  # pyright: ignore[reportAssignmentType]
+        values = numbers_of(self.design.points[0]) | self._power_laws.at(values) | values  # pyright: ignore[reportAssignmentType]
         for name, derived in self._order:
             if isinstance(derived.compute, Rate):
                 value = derived.compute(**values)
@@ -87,7 +88,7 @@ class Region:
     def values_at(self, points: Sequence[Point]) -> Values:
         rows = [numbers_of(point) for point in points]
         known = {name: np.array([row[name] for row in rows]) for name in rows[0]}
-        return self._predicted(known) | known
+        return self._power_laws.at(known) | known
 
     def points(self, positions: Floats) -> list[Point] | None:
         """The complete settings at these positions, or None if one of them is not allowed."""
@@ -159,7 +160,7 @@ class Region:
         bound = self.experiment.statement.bound()
         every, judged = np.atleast_1d(bound.rate(**declared)), readings.limits(bound.rate)
         least = float(np.min(judged[judged > 0], initial=np.inf)) * (1 - 1e-6)
-        if set(bound.rate.symbols).isdisjoint(self._power_laws) and np.any(
+        if set(bound.rate.symbols).isdisjoint(self._power_laws.laws) and np.any(
             every[every > 0] < least
         ):
             return least  # the verdict set the rest aside as a floor
@@ -197,32 +198,6 @@ class Region:
                 product = product * np.maximum(values[name], 1)
             products.append(product)
         return [*products, *memory]
-
-    def _fitted(self, readings: Readings) -> dict[str, Floats]:
-        """A power law in the axes for each symbol that only the user's code can compute."""
-        parameters, laws = self.experiment.parameters, {}
-        for name, column in readings.columns.items():
-            item = parameters.get(name)
-            if item is None or (isinstance(item, Derived) and not isinstance(item.compute, Rate)):
-                with np.errstate(all="ignore"):
-                    logs = np.log([column, *(readings.columns[axis] for axis in self.axes)]).T
-                logs = logs[np.isfinite(logs).all(axis=1)]
-                law = np.array([-np.inf, *np.zeros(len(self.axes))])
-                if len(logs):
-                    centred = logs - logs.mean(axis=0)
-                    law[1:] = np.linalg.lstsq(centred[:, 1:], centred[:, 0])[0].round(2)
-                    law[0] = np.median(logs[:, 0] - logs[:, 1:] @ law[1:]).round(3)
-                laws[name] = law
-        return laws
-
-    def _predicted(self, values: Values) -> Values:
-        logs = [np.log(np.maximum(values[name], 1e-300)) for name in self.axes if self._power_laws]
-        return {
-            name: np.exp(
-                law[0] + sum(power * log for power, log in zip(law[1:], logs, strict=True))
-            )
-            for name, law in self._power_laws.items()
-        }
 
 
 def _extent(axis: Axis) -> tuple[float, float]:

@@ -13,11 +13,11 @@ from ...verdicts.result import AimedRay, CheckResult
 from ..instances.recipe import EXTREMITY
 from ..plan import describe
 from .far_end import POWER_RISE
-from .survey import STATED_ALPHA, FollowedRay, Survey
+from .survey import STATED_ALPHA, FollowedRay, RaySurvey
 
 
 def with_rays(
-    result: CheckResult, survey: Survey, failure: tuple[FollowedRay, int] | None
+    result: CheckResult, survey: RaySurvey, failure: tuple[FollowedRay, int] | None
 ) -> CheckResult:
     if failure is not None and survey.bound.constant is not None:
         found = judge(survey.sample(failure[0]), survey.bound, alpha=STATED_ALPHA)
@@ -36,7 +36,7 @@ def with_rays(
     )
 
 
-def _violated(result: CheckResult, survey: Survey, ray: FollowedRay, side: int) -> CheckResult:
+def _violated(result: CheckResult, survey: RaySurvey, ray: FollowedRay, side: int) -> CheckResult:
     report, profile = _direction(ray, survey, side), ray.profile(survey.bound.rate, side)
     if math.isinf(ray.excess(survey.bound.rate, side)):
         growth = "becomes infinite"
@@ -57,7 +57,7 @@ def _violated(result: CheckResult, survey: Survey, ray: FollowedRay, side: int) 
     )
 
 
-def _still_rising(survey: Survey) -> tuple[FollowedRay, int] | None:
+def _still_rising(survey: RaySurvey) -> tuple[FollowedRay, int] | None:
     """A ray that ends far above the whole declared sweep, on a clear rise that may be slowing."""
     rate = survey.bound.rate
     ended = [ray for ray in survey.rays if not ray.continued]
@@ -73,7 +73,9 @@ def _still_rising(survey: Survey) -> tuple[FollowedRay, int] | None:
     return None
 
 
-def _inconclusive(result: CheckResult, survey: Survey, ray: FollowedRay, side: int) -> CheckResult:
+def _inconclusive(
+    result: CheckResult, survey: RaySurvey, ray: FollowedRay, side: int
+) -> CheckResult:
     report = replace(_direction(ray, survey, side), status="unresolved")
     return replace(
         _with_direction(result, survey, ray, side, report),
@@ -85,7 +87,7 @@ def _inconclusive(result: CheckResult, survey: Survey, ray: FollowedRay, side: i
 
 
 def _with_direction(
-    result: CheckResult, survey: Survey, ray: FollowedRay, side: int, report: DirectionReport
+    result: CheckResult, survey: RaySurvey, ray: FollowedRay, side: int, report: DirectionReport
 ) -> CheckResult:
     readings = ray.readings
     measured = np.exp(readings.logs[side])
@@ -107,7 +109,7 @@ def _with_direction(
     )
 
 
-def _direction(ray: FollowedRay, survey: Survey, side: int) -> DirectionReport:
+def _direction(ray: FollowedRay, survey: RaySurvey, side: int) -> DirectionReport:
     """Exponents over the far half, as powers of the axis that moves least."""
     readings, moves = ray.readings, _moves(ray, survey)
     lead = min(moves, key=lambda name: abs(moves[name]))
@@ -141,7 +143,7 @@ def _shown(report: DirectionReport, side: int) -> str:
     return f"{side * report.ratio_exponent.estimate:.2f}" if report.ratio_exponent else "a power"
 
 
-def _rose(ray: FollowedRay, survey: Survey, side: int) -> str:
+def _rose(ray: FollowedRay, survey: RaySurvey, side: int) -> str:
     excess, points = ray.readings.excess(survey.bound.rate, side), ray.path.points
     lowest = int(np.argmin(np.where(np.isfinite(excess), excess, np.inf)[:4]))
     times = number(math.exp(min(excess[-1] - excess[lowest], 700)), 2)
@@ -155,17 +157,17 @@ def _ratio(side: int) -> str:
     return "measured/bound" if side > 0 else "bound/measured"
 
 
-def _axes(survey: Survey) -> list[str]:
+def _axes(survey: RaySurvey) -> list[str]:
     return list(survey.bench.experiment.axes)
 
 
-def _moves(ray: FollowedRay, survey: Survey) -> dict[str, float]:
+def _moves(ray: FollowedRay, survey: RaySurvey) -> dict[str, float]:
     first, last = ray.path.points[0], ray.path.points[-1]
     names = [name for name in (*_axes(survey), EXTREMITY) if name in first]
     return {name: math.log(last[name] / first[name]) for name in names if first[name] != last[name]}
 
 
-def _with_constant(result: CheckResult, survey: Survey) -> CheckResult:
+def _with_constant(result: CheckResult, survey: RaySurvey) -> CheckResult:
     """The worst ratio, if an aimed setting has a worse one than the declared settings."""
     rate, seen, count = survey.bound.rate, survey.everything, len(survey.declared.trials)
     for side in survey.sides if result.constant is not None and survey.rays else ():
@@ -185,7 +187,9 @@ def _with_constant(result: CheckResult, survey: Survey) -> CheckResult:
     return result
 
 
-def _record(ray: FollowedRay, survey: Survey, failure: tuple[FollowedRay, int] | None) -> AimedRay:
+def _record(
+    ray: FollowedRay, survey: RaySurvey, failure: tuple[FollowedRay, int] | None
+) -> AimedRay:
     fails = failure is not None and failure[0] is ray
     side = failure[1] if failure and fails else survey.sides[0]
     with np.errstate(over="ignore"):
@@ -196,7 +200,7 @@ def _record(ray: FollowedRay, survey: Survey, failure: tuple[FollowedRay, int] |
     return AimedRay(ray.path.purpose, start, end, tuple(ratios.tolist()), trials, fails)
 
 
-def _scope(survey: Survey) -> list[str]:
+def _scope(survey: RaySurvey) -> list[str]:
     if not survey.rays:
         return []
     count, kind = len(survey.rays), "ray" if survey.bound.constant is None else "setting"

@@ -8,7 +8,7 @@ import numpy as np
 from ...verdicts.data.arrays import Floats
 from ..plan import Point
 from .allowance import allowed_growth
-from .region import SHORTEST_MOVE, Region
+from .region import SHORTEST_MOVE, AllowedRegion
 from .suspicions import Suspicion
 
 QUARTERS = np.linspace(0, 1, 5)
@@ -38,7 +38,9 @@ class AimedPath:
         return np.allclose([self.near, self.far], [other.near, other.far], rtol=0, atol=0.06)
 
 
-def steer(region: Region, suspicion: Suspicion, home: Floats, attempt: int) -> AimedPath | None:
+def steer(
+    region: AllowedRegion, suspicion: Suspicion, home: Floats, attempt: int
+) -> AimedPath | None:
     """The best ray that is found, which stays near `home` where that costs little."""
     rng = np.random.default_rng(attempt)
     ample = AMPLE_GAP if attempt == 0 else np.inf
@@ -56,7 +58,11 @@ def steer(region: Region, suspicion: Suspicion, home: Floats, attempt: int) -> A
 
 
 def _far_ends(
-    region: Region, suspicion: Suspicion, home: Floats, ample: float, rng: np.random.Generator
+    region: AllowedRegion,
+    suspicion: Suspicion,
+    home: Floats,
+    ample: float,
+    rng: np.random.Generator,
 ) -> Floats:
     """The positions with the widest gap."""
     at_home = np.nan_to_num(suspicion.gap(region.values(home[None]), home[None]), neginf=0)
@@ -78,7 +84,7 @@ def _far_ends(
 
 
 def _rays(
-    region: Region,
+    region: AllowedRegion,
     suspicion: Suspicion,
     ends: Floats,
     home: Floats,
@@ -135,7 +141,7 @@ def _rays(
     ]
 
 
-def _ends_of(region: Region, candidates: Floats) -> tuple[Floats, Floats]:
+def _ends_of(region: AllowedRegion, candidates: Floats) -> tuple[Floats, Floats]:
     """Near and far ends, with each axis either held or going a fair way toward an open end."""
     far, move = np.hsplit(candidates, 2)
     move = far - np.clip(far - (2 * move - 1), 0, 1)
@@ -143,7 +149,7 @@ def _ends_of(region: Region, candidates: Floats) -> tuple[Floats, Floats]:
     return far - move * (is_open & (np.abs(move) * region.span >= SHORTEST_MOVE)), far
 
 
-def to_its_end(region: Region, path: AimedPath) -> AimedPath | None:
+def to_its_end(region: AllowedRegion, path: AimedPath) -> AimedPath | None:
     """The same ray, continued as far as is allowed; None if that is hardly further."""
     if (path.near == path.far).all():
         return None
@@ -154,7 +160,7 @@ def to_its_end(region: Region, path: AimedPath) -> AimedPath | None:
     return AimedPath(path.purpose, path.near, far, tuple(points)) if gained and points else None
 
 
-def _stretched(region: Region, near: Floats, far: Floats) -> Floats:
+def _stretched(region: AllowedRegion, near: Floats, far: Floats) -> Floats:
     """Where a range, a hypothesis or the cost ends the ray."""
     moving = near != far
     room = (np.where(far > near, 1 - far, far) / np.abs(far - near))[moving].min()

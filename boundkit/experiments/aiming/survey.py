@@ -16,7 +16,7 @@ from ..measure import Bench
 from ..plan import describe
 from ..trials import Allocation, allocate
 from .far_end import DOUBT, RayProfile, RayState
-from .region import Region
+from .region import AllowedRegion
 from .steering import QUARTERS, STATIONS, AimedPath
 
 # Random streams. The declared sweep's rounds count from 0.
@@ -47,7 +47,7 @@ class FollowedRay:
         return RayProfile.of(self.readings, rate, side, self.long, not self.unused_reach)
 
 
-class Survey:
+class RaySurvey:
     def __init__(self, bench: Bench, declared: Readings, stages: tuple[float, ...]) -> None:
         self.bench, self.declared = bench, declared
         self.bound = bench.experiment.statement.bound()
@@ -62,13 +62,13 @@ class Survey:
     def everything(self) -> Readings:
         return joined([self.declared, *(ray.readings for ray in self.rays)])
 
-    def tightest(self, region: Region, side: int) -> Floats:
+    def tightest(self, region: AllowedRegion, side: int) -> Floats:
         """The declared position at which the claim's own bound is most nearly attained."""
         excess = self.declared.excess(region.experiment.own_rate, side)
         best = int(np.argmax(np.nan_to_num(excess, nan=-np.inf)))
         return region.position({name: self.declared.columns[name][best] for name in region.axes})
 
-    def screen(self, paths: list[AimedPath], region: Region) -> None:
+    def screen(self, paths: list[AimedPath], region: AllowedRegion) -> None:
         together = [each for path in paths for each in self._allocations(path, 0)]
         try:  # at once, so that workers have enough to share
             self.bench.sample(together, SCREENING) if together else None
@@ -158,7 +158,9 @@ def _predicts(believed: Rate, ray: FollowedRay, rate: Rate, side: int) -> bool:
     return bool(rise > 0 and rise - own >= EXPLAINED * rise)
 
 
-def _reach_of(path: AimedPath, region: Region) -> tuple[bool, tuple[tuple[str, int], ...], bool]:
+def _reach_of(
+    path: AimedPath, region: AllowedRegion
+) -> tuple[bool, tuple[tuple[str, int], ...], bool]:
     """The fields `long`, `unused_reach` and `cut_short` of the ray that follows this path."""
     long, unused, spent, slow = False, [], False, False
     for index, (name, axis) in enumerate(region.axes.items()):

@@ -10,8 +10,8 @@ from ...formulas.plain import abridged
 from ...formulas.rate import Rate
 from ...formulas.tree import Symbol, product
 from ...verdicts.data.arrays import Floats
-from ...verdicts.stronger.places import CHOICES, Place, places, replaced
-from .region import Region, Values
+from ...verdicts.stronger.places import CHOICES, TreePlace, places, replaced
+from .region import AllowedRegion, Values
 
 # A term is suspected of being too small by this much in the log, as its axes go from end to end.
 # That is about a logarithm, so the rays are chosen to show even that.
@@ -41,7 +41,9 @@ def contrast(purpose: str, believed: Rate, tested: Rate, side: int) -> Suspicion
     return Suspicion(purpose, tested, side, gap)
 
 
-def understated_terms(rate: Rate, sides: tuple[int, ...], region: Region) -> Iterator[Suspicion]:
+def understated_terms(
+    rate: Rate, sides: tuple[int, ...], region: AllowedRegion
+) -> Iterator[Suspicion]:
     """That a term lacks a factor which grows with some axes.
 
     Such a factor is largest where those axes have gone as far as they can while the term still
@@ -57,7 +59,7 @@ def understated_terms(rate: Rate, sides: tuple[int, ...], region: Region) -> Ite
         yield _understated(rate, term, side, patterns[(shift + index) % len(patterns)], region)
 
 
-def _is_single(term: Place, found: list[Place]) -> bool:
+def _is_single(term: TreePlace, found: list[TreePlace]) -> bool:
     """Whether the term holds no sum, minimum or maximum, not even through a sub-rate."""
     inside = [p for p in found if p.owner == term.owner and p.path[: len(term.path)] == term.path]
     owners = {p.owner for p in found if p.parent in CHOICES}
@@ -68,7 +70,7 @@ def _is_single(term: Place, found: list[Place]) -> bool:
     )
 
 
-def _patterns(region: Region) -> list[dict[int, int]]:
+def _patterns(region: AllowedRegion) -> list[dict[int, int]]:
     """Which axes go out, and toward which end: all together, each alone, then pairs."""
     ends = {
         int(axis): [
@@ -85,7 +87,7 @@ def _patterns(region: Region) -> list[dict[int, int]]:
 
 
 def _understated(
-    rate: Rate, term: Place, side: int, pattern: dict[int, int], region: Region
+    rate: Rate, term: TreePlace, side: int, pattern: dict[int, int], region: AllowedRegion
 ) -> Suspicion:
     slopes = np.where(region.grows, -1.0, 1.0) * (region.grows != region.shrinks)
     slopes *= HELD_BACK / max(len(slopes) - len(pattern), 1)

@@ -12,7 +12,7 @@ from ...formulas.rate import Rate
 from ...formulas.tree import ONE, Apply, Node, Number, Symbol, apply, is_a, symbols_of
 from ...statements.bound import Bound
 from ..data.arrays import Floats
-from .places import Place, argument_powers, is_difference, places, replaced
+from .places import TreePlace, argument_powers, is_difference, places, replaced
 
 STEP = Fraction(1, 2)
 
@@ -66,7 +66,7 @@ def default_ends(values: Floats) -> tuple[int, ...]:
     return (1,) if np.min(values) >= 1 else (-1,) if np.max(values) <= 1 else (1, -1)
 
 
-def _drops(rate: Rate, found: list[Place], side: int) -> Iterator[StrongerForm]:
+def _drops(rate: Rate, found: list[TreePlace], side: int) -> Iterator[StrongerForm]:
     for place in found:
         shrinks = {"add": 1, "max": 1, "min": -1}.get(place.parent, 0)
         if shrinks * place.rises * side > 0:
@@ -80,7 +80,7 @@ def _drops(rate: Rate, found: list[Place], side: int) -> Iterator[StrongerForm]:
 
 def _moves(
     rate: Rate,
-    found: list[Place],
+    found: list[TreePlace],
     side: int,
     columns: Mapping[str, Floats],
     open_ends: Mapping[str, tuple[int, ...]],
@@ -106,7 +106,7 @@ def _moves(
             )
 
 
-def _context(place: Place, node: Node) -> str:
+def _context(place: TreePlace, node: Node) -> str:
     holders = [abridged(place.term)] * (place.term is not node) + [place.owner] * bool(place.owner)
     return f" in {' of '.join(holders)}" if holders else ""
 

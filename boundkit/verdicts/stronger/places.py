@@ -11,7 +11,7 @@ CHOICES = ("add", "min", "max")  # operations whose arguments are terms or branc
 
 
 @dataclass(frozen=True)
-class Place:
+class TreePlace:
     """One node of a rate, or of one of its named sub-rates."""
 
     node: Node
@@ -28,22 +28,22 @@ class Place:
         return self.sign if self.power > 0 else -self.sign
 
 
-def places(rate: Rate) -> list[Place]:
+def places(rate: Rate) -> list[TreePlace]:
     """Every node in which the rate is monotone. A sub-rate is visited once, at its first use."""
     waiting = dict(rate._named)
 
-    def visit(place: Place) -> Iterator[Place]:
+    def visit(place: TreePlace) -> Iterator[TreePlace]:
         yield place
         node = place.node
         if isinstance(node, Symbol) and node.name in waiting:
             tree = waiting.pop(node.name)
-            yield from visit(Place(tree, node.name, (), Fraction(1), place.rises, "", tree))
+            yield from visit(TreePlace(tree, node.name, (), Fraction(1), place.rises, "", tree))
         for index, power in enumerate(argument_powers(node, top=not place.path)):
             assert isinstance(node, Apply)
             child = node.arguments[index]
             splits = node is place.term and node.operation in CHOICES
             yield from visit(
-                Place(
+                TreePlace(
                     child,
                     place.owner,
                     (*place.path, index),
@@ -54,7 +54,7 @@ def places(rate: Rate) -> list[Place]:
                 )
             )
 
-    return list(visit(Place(rate._tree, "", (), Fraction(1), 1, "", rate._tree)))
+    return list(visit(TreePlace(rate._tree, "", (), Fraction(1), 1, "", rate._tree)))
 
 
 def argument_powers(node: Node, *, top: bool = False) -> tuple[Fraction, ...]:
@@ -85,7 +85,7 @@ def is_difference(node: Node) -> bool:
     )
 
 
-def replaced(rate: Rate, place: Place, node: Node | None) -> Rate:
+def replaced(rate: Rate, place: TreePlace, node: Node | None) -> Rate:
     """The rate with another node in that place. None drops a term or a branch."""
     named = dict(rate._named)
     edited = _edited(named[place.owner] if place.owner else rate._tree, place.path, node)
