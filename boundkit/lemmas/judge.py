@@ -17,6 +17,7 @@ from .mend import mends
 from .premises.contradiction import refuse_if_contradictory
 from .premises.space import LemmaSpace
 from .probability.closed_form import closed_form
+from .probability.enumeration import enumerated
 from .probability.sampling import sampled
 from .proving import with_proofs
 from .result import LemmaResult
@@ -58,7 +59,12 @@ def _searched(lemma: ParsedLemma, seed: int, budget: Budget) -> list[LemmaResult
         return [unsearched] * len(lemma.links)
     rng = np.random.default_rng(seed)
     if lemma.random:
-        return [sampled(lemma, link, budget, rng) for link in lemma.links]
+        few = enumerated(lemma)
+        exact = _searched(few, seed, budget) if few else [None] * len(lemma.links)
+        return [
+            found if found and found.verdict.fails else sampled(lemma, link, budget, rng)
+            for found, link in zip(exact, lemma.links, strict=True)
+        ]
     space = LemmaSpace(lemma)
     return [
         _search(space, compiled, link, lemma, budget, rng)

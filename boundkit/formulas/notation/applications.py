@@ -14,6 +14,11 @@ from .syntax import Syntax
 
 _GRADIENTS = ("nabla", "grad")
 _DERIVATIVES = {"digamma": "trigamma", "gamma": "gamma_slope", "normal_cdf": "normal_density"}
+_INVERSES = (
+    {name: f"arc{name}" for name in ("sin", "cos", "tan")}
+    | {name: f"ar{name}" for name in ("sinh", "cosh", "tanh")}
+    | {"normal_cdf": "normal_quantile"}
+)
 _OF_MATRICES = ("trace", "det", "logdet", "rank", "diag")
 
 
@@ -109,11 +114,15 @@ class Applications(ABC):
             scripts.pop("_", None)
         else:
             value = self._function(first, name, scripts, cursor)
-        if "^" not in scripts:
-            return value
-        exponent = self.whole(scripts["^"])
-        if exponent.kind == "neg" or scripts["^"].items[0].text == "(":
-            raise first.place.error("authors mean several things by this power. Write it out.")
+        return self.raised_function(value, scripts["^"]) if "^" in scripts else value
+
+    def raised_function(self, value: Syntax, script: Lexeme) -> Syntax:
+        r"""`\sin^2 x` is a square, but `\tan^{-1} x` an inverse function."""
+        exponent = self.whole(script)
+        if exponent == exponent.number(-1) and value.kind == "function" and value.text in _INVERSES:
+            return replace(value, text=_INVERSES[value.text])
+        if exponent.kind == "neg" or script.items[0].text == "(":
+            raise value.place.error("authors mean several things by this power. Write it out.")
         return value.made("pow", value, exponent)
 
     def _function(
@@ -186,7 +195,7 @@ class Applications(ABC):
             "_",
         )
         if bracket and is_raised and not is_marked:
-            is_sum = any(x.text in ("+", "-") for x in bracket.items)
+            is_sum = any(word_of(x) in ("+", "-", "sum") for x in bracket.items)
             if is_sum == (bracket.text == "["):
                 inside = "outside" if is_sum else "inside"
                 self.context.doubt(cursor[1].place, f"read this power as {inside} the expectation.")

@@ -1,6 +1,8 @@
 """Put the facts of a statement and its premises together as one lemma."""
 
+from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 from ..names import symbol_latex
 from ..tree import ONE, Apply, Node, Symbol, walk
@@ -8,12 +10,13 @@ from . import expansion
 from .affine import affine, constant_of
 from .assertions import assertion_of
 from .context import ReadingContext
+from .counts import from_one, limit_names, without_quantified_links
 from .declaring import counting_names, declared_names, usually_whole
 from .definitions import split_definitions
 from .described_symbols import function_classes, random_variables, with_copies, with_least_values
 from .facts import Fact
 from .families import with_distinct_indices, with_implied_quantifiers, with_plain_symbols
-from .parsed import Assertion, IndexRange, MatrixProperty, ParsedLemma, Variable
+from .parsed import Assertion, MatrixProperty, ParsedLemma, Variable
 from .ranges import Ranges
 from .shaping import Shaper
 from .sizes import Shaped, is_unknown
@@ -75,7 +78,7 @@ class _Assembly:
             self.context.doubts.append(f"{name} is used beyond the range for which it is declared.")
         lemma = self._with_lengths(draft, ranges)
         lemma = self._with_named_sizes(mapped(lemma, self.shaper.sizes.known))
-        lemma = split_definitions(self._with_counts(_without_quantified_links(lemma)))
+        lemma = split_definitions(self._with_counts(without_quantified_links(lemma)))
         warnings, doubts = (
             tuple(dict.fromkeys(x)) for x in (self.context.warnings, self.context.doubts)
         )
@@ -149,7 +152,7 @@ class _Assembly:
         return least
 
     def _with_lengths(self, lemma: ParsedLemma, ranges: Ranges) -> ParsedLemma:
-        def measured(symbols):  # noqa: ANN001, ANN202
+        def measured(symbols: Mapping[str, Any]) -> dict[str, Any]:
             return {
                 name: replace(
                     each, ranges=tuple(ranges.ends[name, axis] for axis in range(len(each.ranges)))
@@ -210,7 +213,7 @@ class _Assembly:
             sizes += [
                 Symbol(name)
                 for side in (each.left, each.right)
-                for name in _limit_names(side, bound)
+                for name in limit_names(side, bound)
             ]
         names, least = set(free_symbols(*sizes)), self._least(lemma)
         variables = {
@@ -226,7 +229,7 @@ class _Assembly:
         starts += [Assertion(Symbol(name), ">=", ONE) for name in shaped if least.get(name, 1) < 1]
         for name, each in variables.items():
             if name in self.naturals and (each.shape or each.ranges):
-                starts.append(_from_one(each))
+                starts.append(from_one(each))
         return replace(
             lemma,
             variables=variables,
@@ -240,25 +243,6 @@ class _Assembly:
         )
 
 
-def _from_one(variable: Variable) -> Assertion:
-    ends = (*variable.ranges, *((ONE, size) for size in variable.shape))
-    over = tuple(IndexRange(f"i_{axis}" if axis else "i", *pair) for axis, pair in enumerate(ends))
-    member = Apply("index", (Symbol(variable.name), *(Symbol(each.index) for each in over)))
-    return Assertion(member, ">=", ONE, over=over)
-
-
-def _limit_names(node: Node, bound: set[str]) -> list[str]:
-    if not isinstance(node, Apply):
-        return []
-    if node.operation in ("sum", "product", "max_over", "min_over"):
-        index, low, high, body = node.arguments
-        own = [name for name in free_symbols(low, high) if name not in bound]
-        return own + _limit_names(body, bound | set(free_symbols(index)))
-    if node.operation in ("identity", "ones", "zeros", "zero_matrix"):
-        return list(free_symbols(node))
-    return [name for argument in node.arguments for name in _limit_names(argument, bound)]
-
-
 def _array_name(side: Node, premise: Assertion) -> str | None:
     """The name of a bare matrix, or of a sequence of which the premise covers every member."""
     match side:
@@ -269,29 +253,3 @@ def _array_name(side: Node, premise: Assertion) -> str | None:
         }:
             return name
     return None
-
-
-def _without_quantified_links(lemma: ParsedLemma) -> ParsedLemma:
-    """A claim about every entry is a claim about any one."""
-    variables, premises, links = dict(lemma.variables), list(lemma.premises), []
-    for link in lemma.links:
-        names: dict[str, Node] = {}
-        for each in link.over:
-            name = fresh_name(each.index, set(variables))
-            variables[name], names[each.index] = (
-                Variable(name, symbol_latex(name), whole=True),
-                Symbol(name),
-            )
-            premises += [
-                Assertion(Symbol(name), ">=", each.low),
-                Assertion(Symbol(name), "<=", each.high),
-            ]
-        links.append(
-            replace(
-                link,
-                left=substitute(link.left, names),
-                right=substitute(link.right, names),
-                over=(),
-            )
-        )
-    return replace(lemma, links=tuple(links), premises=tuple(premises), variables=variables)

@@ -19,6 +19,7 @@ class ReadingContext:
     special: dict[str, str] = field(default_factory=dict)  # Psi: "digamma"
     iterates: set[str] = field(default_factory=set)  # names whose superscripts are indices
     has_random: bool = False
+    ascending: set[str] = field(default_factory=set)  # "eigenvalue", if counted from the smallest
     asides: list[Lexeme] = field(default_factory=list)  # premises under an E or a Pr
     spellings: dict[str, str] = field(default_factory=dict)
     applied: dict[str, list[bool]] = field(default_factory=dict)  # to a lone symbol?

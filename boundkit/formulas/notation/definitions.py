@@ -3,7 +3,7 @@
 from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
 
-from ..tree import Apply, Symbol, apply, walk
+from ..tree import Apply, Node, Symbol, apply, walk
 from .affine import affine, as_node, constant_of, difference, shifted
 from .parsed import Assertion, Definition, IndexRange, ParsedLemma
 from .trees import free_symbols, substitute
@@ -58,7 +58,7 @@ def _definition(premise: Assertion, lemma: ParsedLemma) -> Definition | None:
     return None
 
 
-def _tidied(node):  # noqa: ANN001, ANN202
+def _tidied(node: Node) -> Node:
     if not isinstance(node, Apply):
         return node
     if node.operation == "index":

@@ -205,6 +205,13 @@ def with_marks_read(facts: list[Fact], context: ReadingContext) -> list[Fact]:
         is_entry = part.kind == "member" and ranks.get(part.text) == len(part.parts)
         if is_entry and not ranks.get(key_of(part)) and part.parts[0] != part.number(0):
             return part.made("entry", part.made("name", text=part.text), *part.parts)
+        if part.kind == "member" and len(part.parts) == 2 and not ranks.get(key_of(part)):
+            vector = replace(part, parts=part.parts[:1])  # g_{t,i} is an entry of g_t
+            return (
+                part.made("entry", vector, part.parts[1])
+                if ranks.get(key_of(vector)) == 1
+                else part
+            )
         return part
 
     return rewritten(facts, as_entry)

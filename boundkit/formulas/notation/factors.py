@@ -81,6 +81,12 @@ class Factors(Applications):
             if re.fullmatch(r"[01kt]|[kt][-+]\d", "".join(lexeme.text for lexeme in script)):
                 symbol.subscript, symbol.power = script, None
         value = self._symbol(symbol, cursor)
+        if (
+            symbol.power
+            and value.kind in ("call", "function", "gradient")
+            and symbol.power[1].items
+        ):
+            return self.raised_function(value, symbol.power[1])
         return self.raised(value, *symbol.power) if symbol.power else value
 
     def _number(self, first: Lexeme) -> Syntax:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Protocol
 
-from ..reading.lexemes import Cursor, Lexeme
+from ..reading.lexemes import Cursor, Gap, Lexeme
 from . import lexicon
 from .context import ReadingContext
 from .syntax import Syntax
@@ -36,7 +36,11 @@ def index_sets(
     """The ranges that the scripts of a sum give, outermost first, and any further conditions."""
     items = below.items
     if len(items) == 2 and items[0].text == r"\substack":
-        raise below.place.error(r"write the conditions of \substack on one line, with commas.")
+        lines = (
+            [replace(x, text=",", inside=None), x] if x.gap == Gap.BREAK else [x]
+            for x in items[1].items
+        )
+        items = tuple(lexeme for line in lines for lexeme in line)
     if 1 < len(items) <= 3 and all(lexeme.text in tuple(_PAIRED) for lexeme in items):
         return [IndexSet(parser.whole(lexeme)) for lexeme in items], []
     cursor, found, conditions, waiting = Cursor(items), list[IndexSet](), list[Syntax](), []

@@ -34,6 +34,7 @@ _JOINED = {
     (r"\mapsto",): r"\to",
     (r"\cdot", r"\cdot", r"\cdot"): r"\dots",
     ("@",): "*",
+    (r"\Bbb",): r"\mathbb",
 }
 _JOINED_STARTS = {parts[0] for parts in _JOINED}
 _OPERATORS = {*"+-*/^_=<>", r"\cdot", r"\times", *lexicon.SIGNS}

@@ -112,6 +112,7 @@ _SPECIAL = {
     "erf": _function(r"\operatorname{erf}(#1)", "erf", lambda mp, x: mp.erf(x)),
     "erfc": _function(r"\operatorname{erfc}(#1)", "erfc", lambda mp, x: mp.erfc(x)),
     "normal_cdf": _function(r"\Phi(#1)", "ndtr", lambda mp, x: mp.ncdf(x)),
+    "normal_quantile": _function(r"\Phi^{-1}(#1)", "ndtri", tails.normal_quantile, "positive"),
     "lambert_w": Atom("->", matrices.lambert_w, "W(#1)", in_mpmath=lambda mp, x: mp.lambertw(x)),
     # The regularised incomplete functions P(a, x), Q(a, x) and I_x(a, b), for tails.
     "gamma_lower": _function(

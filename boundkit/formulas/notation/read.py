@@ -16,6 +16,7 @@ from .facts import MAX_FACTS, Fact
 from .lexing import is_prose, lexemes_of
 from .parsed import ParsedLemma
 from .sentences import premise_facts, statement_facts
+from .spectra import spectral_facts, without_orderings
 from .symbols import starts_symbol, take_symbol, word_of
 from .syntax import MAX_PARTS
 
@@ -57,9 +58,7 @@ def read_lemma(
     facts: list[Fact] = []
     for position, each in enumerate(lexemes):
         with _blaming(texts, position):
-            found = (premise_facts if position else statement_facts)(
-                ExpressionParser(context), each
-            )
+            found = (_premise if position else statement_facts)(ExpressionParser(context), each)
         facts += [replace(fact, premise=position - 1 if position else None) for fact in found]
     for aside in list(context.asides):
         with _blaming(texts, None):
@@ -71,6 +70,8 @@ def read_lemma(
             )
     with _blaming(texts, None):
         _refuse_if_large(facts)
+        facts = without_orderings(facts, context.ascending)
+
         return assembled(statement, tuple(texts[1:]), facts, context)
 
 
@@ -84,7 +85,7 @@ def premise_subjects(text: str, macros: str | None = None) -> tuple[str, ...]:
     with _blaming(_texts(text, ()), 0):
         lexemes = lexemes_of(text, macros)
         context = _surveyed([lexemes], has_statement=False)
-        facts = premise_facts(ExpressionParser(context), lexemes)
+        facts = _premise(ExpressionParser(context), lexemes)
     named = [name for fact in facts for name in _subjects(fact)] + list(context.special)
     parts = (part for fact in facts for side in fact.parts for part in side.walk())
     return tuple(dict.fromkeys(named or (part.text for part in parts if part.is_symbol)))
@@ -118,6 +119,11 @@ def _names(cursor: Cursor) -> Iterator[str]:
                 symbol = take_symbol(lexeme, cursor)
                 yield symbol.name
                 yield from _names(Cursor([*symbol.subscript, *(symbol.power or ())[1:]]))
+
+
+def _premise(parser: ExpressionParser, lexemes: list[Lexeme]) -> list[Fact]:
+    facts = spectral_facts(parser, lexemes)
+    return premise_facts(parser, lexemes) if facts is None else facts
 
 
 def _texts(statement: object, given: object) -> list[str]:
@@ -158,7 +164,7 @@ def _surveyed(texts: list[list[Lexeme]], *, has_statement: bool) -> ReadingConte
     pending = list(enumerate(texts))
     while pending:
         (position, lexemes), known = pending.pop(), len(survey.iterates)
-        parse = statement_facts if has_statement and not position else premise_facts
+        parse = statement_facts if has_statement and not position else _premise
         with suppress(FormulaError, RecursionError):
             for fact in parse(ExpressionParser(survey), lexemes):
                 if fact.kind == "function":

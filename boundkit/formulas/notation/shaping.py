@@ -2,6 +2,7 @@
 
 from ..tree import ONE, Constant, Node, Number, Symbol, apply, is_a, operands, total
 from . import algebra
+from .affine import extreme, shifted
 from .algebra import TWO
 from .context import ReadingContext
 from .facts import Fact
@@ -144,8 +145,11 @@ class Shaper:
             label = part.parts[1].text if len(values) > 1 and part.parts[1].kind == "name" else ""
             by = values[1] if len(values) > 1 and label not in ("inf", "fro", "op") else None
             return self._measured(values[0], "" if by else label, by, part)
-        if part.text in ("eigenvalue", "singular_value") and part.parts[1].text != "i":
-            self.context.warn("Eigenvalues and singular values are counted from the largest.")
+        if part.text in self.context.ascending and values[0].rank == 2:
+            last = extreme("min", [self.sizes.known(size) for size in values[0].shape], {})
+            values[1] = Shaped(shifted(total([last, apply("neg", values[1].node)]), 1))
+        elif part.text == "eigenvalue":
+            self.context.warn("Eigenvalues are counted from the largest.")
         return applied(part.text, values, self.sizes, part.place)
 
     def _norm(self, part: Syntax) -> Shaped:

@@ -1,6 +1,6 @@
-"""The regularised incomplete gamma and beta functions in mpmath's precision.
+"""Tails and quantiles in mpmath's precision.
 
-mpmath's own sum hypergeometric series, which take minutes at a million trials. The continued
+Its own incomplete gamma and beta functions take minutes at a million trials. The continued
 fractions here (DLMF 8.9.2 and 8.17.22) need about the square root of that many steps.
 """
 
@@ -58,6 +58,13 @@ def beta_lower(mp: Any, a: Any, b: Any, x: Any) -> Any:
 
         small = front / a / _fraction(mp.one, ((numerator(k), 1) for k in count(1)), tolerance)
         return small if is_small else 1 - small
+
+
+def normal_quantile(mp: Any, p: Any) -> Any:
+    if not min(p, 1 - p) > 2.0**-1000:
+        raise ValueError("The quantile needs p between 0 and 1.")
+    with mp.extraprec(_GUARD_BITS - mp.mag(min(p, 1 - p))):  # the digits that 2p - 1 loses
+        return mp.sqrt(2) * mp.erfinv(2 * p - 1)
 
 
 def _fraction(start: Any, steps: Iterator[tuple[Any, Any]], tolerance: Any) -> Any:

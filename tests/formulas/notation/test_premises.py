@@ -130,6 +130,20 @@ def test_an_induction_step_is_not_given_its_conclusion():
     assert echo(lemma)[1] == ["x_t in R", "x_{t+1} = 2*x_t", "x_t <= 1"]
 
 
+@pytest.mark.parametrize(
+    ("first", "premise", "end"),
+    [
+        (r"\lambda_1(A)", "n >= 1", "max"),
+        (r"\lambda_1(A)", r"\lambda_1(A) \le \dots \le \lambda_n(A)", "min"),
+        (r"\lambda_1(A)", r"\lambda_i(A) is the i-th smallest eigenvalue of A", "min"),
+        (r"\mu_1", r"\mu_1 \ge \dots \ge \mu_n are the eigenvalues of A", "max"),
+    ],
+)
+def test_a_premise_may_say_how_eigenvalues_are_counted(first, premise, end):
+    lemma = read_lemma(first + " > 0", [r"A \in \mathbb{S}^n", premise])
+    assert echo(lemma)[0] == f"lambda_{end}(A) > 0"
+
+
 def test_a_named_member_says_nothing_of_the_others():
     lemma = read_lemma(
         r"\lambda_n \le \lambda_1", [r"\lambda_n = \lambda_{\min}(A)", "A symmetric"]

@@ -65,6 +65,7 @@ SCALARS = [
     (r"\operatorname{arcosh} x + \mathrm{arsinh}(y)", math.acosh(x) + math.asinh(y)),
     (r"n! + \binom nk + {n \choose 1} + (n-k)!", 120 + 10 + 5 + 6),
     (r"\Gamma(x) + \ln\Gamma(p) + \zeta(x)", math.gamma(x) + math.lgamma(p) + special.zeta(x)),
+    (r"\Phi^{-1}(p) + \tan^{-1} x", special.ndtri(p) + math.atan(x)),
     (r"\Gamma'(x)", math.gamma(x) * special.digamma(x)),
     (
         r"\Phi(-x) + \operatorname{erf}(y) + \mathrm{erfc}(x)",
@@ -89,6 +90,7 @@ SUMS = [
     (r"\sum_{i<j} a_i b_j", sum(a[i] * b[j] for i, j in PAIRS if i < j)),
     (r"\sum_{1 \le i \le j \le n} a_i b_j", sum(a[i] * b[j] for i, j in PAIRS if i <= j)),
     (r"\sum_{i \ne j} a_i b_j", sum(a) * sum(b) - a @ b),
+    (r"\sum_{i=1}^n a_i \sum_{\substack{j=1 \\ j \ne i}}^n b_j", sum(a) * sum(b) - a @ b),
     (r"\sum_{i,j=1}^n |a_i - b_j|", sum(abs(a[i] - b[j]) for i, j in PAIRS)),
     (r"\sum_{1 \le i, j \le n} a_i b_j", sum(a) * sum(b)),
     (r"\sum_{i=1}^n \sum_{j>i} a_i b_j", sum(a[i] * b[j] for i, j in PAIRS if j > i)),
@@ -126,6 +128,7 @@ VECTORS = [
     (r"\frac{u}{\|u\|} - 2xv", u / norm(u) - 2 * x * v),
     (r"\sum_i u_i v_i + \max_j |u_j| + (Mu)_k", u @ v + abs(u).max() + (M @ u)[1]),
     (r"\mathbf{1}^\top u + \|u \odot v\|_0", u.sum() + d),
+    (r"\sum_{t=1}^n \sum_{i=1}^k w_{t,i}", w[:, :2].sum()),
     (r"\sum_{t=1}^n a_t w_t", a @ w),
     (r"\sum_{t=1}^n w_t w_t^\top", w.T @ w),
     (r"\sum_t \langle w_t, u\rangle^2", sum((w @ u) ** 2)),
