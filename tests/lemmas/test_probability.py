@@ -123,7 +123,13 @@ def test_the_continued_fractions_agree_with_the_series(shape, x):
         (r"P(Z \ge t) \le e^{-%s t^2}", "Z ~ N(0, 1)", 0.5, 0.501, "refuted"),
         (r"P(X \ge n + t) \le e^{-t^2/(%s n + 4t)}", r"X \sim \chi^2_n", 4, 3, "refuted"),
         (r"\E|\sum_i a_i X_i| \ge %s \|a\|", SIGNS + r", a \in \R^n", 0.7071, 0.7072, "refuted"),
-        (r"P(\sum_i X_i \ge t) \le e^{-%s t^2/n}", "X_i iid Unif[-1, 1]", 1.5, 5, "violated"),
+        (
+            r"P(\sum_i X_i \ge t) \le e^{-%s t^2/n}",
+            "X_1, ..., X_n iid U(-1, 1)",
+            1.5,
+            5,
+            "violated",
+        ),
     ],
 )
 def test_a_tight_bound_passes_and_a_sharper_one_fails(statement, law, true, false, verdict):

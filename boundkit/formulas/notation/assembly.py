@@ -183,11 +183,13 @@ class _Assembly:
             for x in _SIZE_LETTERS
             if x in variables and x not in shaped and x not in counting_names(self.facts)
         ]
-        idle = [
-            x for x in idle if variables[x].declared and (variables[x].whole or x in ("d", "n"))
-        ]
+        idle = [x for x in idle if variables[x].whole or x in ("d", "n")]
+        idle = [x for x in idle if not (variables[x].shape or variables[x].ranges)]
         if unknown and idle:
-            self.context.doubts.append(f"A size is not given, and was not taken to be {idle[0]}.")
+            self.context.doubts.append(f"A size is not given, and was taken to be {idle[0]}.")
+            names[unknown.pop(0)] = Symbol(idle[0])
+            variables[idle[0]] = replace(variables[idle[0]], whole=True)
+            self.naturals.add(idle[0])
         for name in unknown:
             letters = _SIZE_LETTERS if name in shaped else _SIZE_LETTERS[1:]
             letter = next((x for x in letters if x not in taken), fresh_name("d", taken))

@@ -1,6 +1,7 @@
 """What each named function and norm means for scalars, vectors and matrices."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from typing import Any
 
 from ..reading.lexemes import Place
 from ..tree import ONE, Constant, Node, Number, Symbol, apply, product, total
@@ -158,7 +159,7 @@ _VECTOR_NORMS: dict[str, str] = {
     "0": "norm_0",
     "F": "norm",
 } | dict.fromkeys(("infty", "inf", "max"), "norm_inf")
-_MATRIX_NORMS: dict[str, str] = (
+_MATRIX_NORMS: Mapping[Any, str] = (
     dict.fromkeys(("", "2", "op", "2to2", "operator", "spec", "sp"), "operator_norm")
     | dict.fromkeys(("F", "fro", "Fro", "HS", "frobenius"), "frobenius_norm")
     | dict.fromkeys(("star", "nuc", "tr", "nuclear"), "nuclear_norm")

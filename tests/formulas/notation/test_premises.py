@@ -198,6 +198,12 @@ def test_a_guess_is_flagged(statement, given):
     assert read_lemma(statement, given).doubts
 
 
+def test_a_size_that_is_not_given_is_guessed_from_its_letter():
+    lemma = read_lemma(r"\sum_i p_i^2 \ge 1/n", r"\sum_i p_i = 1")
+    assert echo(lemma)[0] == "sum_{i=1}^n p_i^2 >= 1/n"
+    assert lemma.doubts
+
+
 def test_the_echo_keeps_the_authors_spelling():
     lemma = read_lemma(r"\norm{\hat\theta - \ww} \le \varepsilon", macros=r"\def\ww{w^\star}")
     assert latex(lemma.links[0], lemma) == r"\|\hat{\theta} - w^{*}\|_2 \le \varepsilon"
