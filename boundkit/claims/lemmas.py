@@ -1,5 +1,6 @@
 """Test a claim's statement from its text."""
 
+import math
 from dataclasses import replace
 from fractions import Fraction
 
@@ -17,9 +18,17 @@ from .request import Request
 
 def run_lemma(claim_id: str, check: LemmaCheck, request: Request) -> Result:
     try:
-        return tested(as_read(check), request.seed, request.budget)
+        lemma = as_read(check)
+        result = tested(lemma, request.seed, request.budget)
     except BoundkitError as error:
         raise BoundkitError(f"In the lemma '{check.name}' of {claim_id}: {error}") from error
+    sharpest, stated = result.constant, check.statement.constant
+    signs = {link.sign for link in lemma.links}
+    if stated is not None and 0 < result.ratio < math.inf and "==" not in signs:
+        # The text holds the stated constant, so the ratio is in units of it.
+        sharpest = stated / result.ratio if signs <= {">", ">="} else stated * result.ratio
+    reading = result.reading and replace(result.reading, is_minor=True)
+    return replace(result, constant=sharpest, reading=reading)
 
 
 def as_read(check: LemmaCheck) -> ParsedLemma:

@@ -16,7 +16,7 @@ from .writing import as_numbers, as_texts, written_apart
 
 _LONGEST_IN_SUMMARY = 70  # characters of a witness
 # Under a hidden constant, for numbers and for arrays, among which a family is harder to find.
-_SUSPECT_RATIO = (1e9, 1e4)
+_SUSPECT_RATIO = (1e10, 200)
 
 
 def conclude(evidence: LinkEvidence, link: Assertion, lemma: ParsedLemma) -> LemmaResult:

@@ -9,6 +9,7 @@ from .evaluating.relations import Relation
 from .instance import Instance, Status
 from .premises.space import LemmaSpace
 from .searching.arena import VAST_RATIO
+from .searching.draws import tidy
 from .searching.explore import Survey
 from .searching.families import Growth, find_growth
 from .searching.ladder import EFFORT, Ladder
@@ -18,6 +19,7 @@ from .searching.witness import Simplifier
 _MOST_FALSE_ALARMS = 4
 _SHARPENING = 0.3  # of the effort, once there is a witness: it goes to the sharpest constant
 _BEYOND_CONSTRUCTION = 1e-6  # a smaller margin may come of solving the premises in floats
+_MOST_FOR_LENGTH = 4
 _PROBE_SHARE = 0.25
 
 
@@ -42,7 +44,7 @@ class LinkEvidence:
 def gather(
     space: LemmaSpace, link: Relation, budget: Budget, rng: np.random.Generator
 ) -> LinkEvidence:
-    ladder = Ladder(space, link, EFFORT[budget], rng)
+    ladder = Ladder(space, link, EFFORT[budget] * _for_its_length(space), rng)
     evidence, alarms = LinkEvidence(ladder), 0
     is_hidden = link.assertion.hidden_constant
     for survey in ladder.visits():
@@ -67,17 +69,23 @@ def gather(
     return evidence
 
 
+def _for_its_length(space: LemmaSpace) -> float:
+    """A lemma with many arrays has more corners to look into, and each look costs more."""
+    arrays = sum(bool(each.variable.shape or each.variable.ranges) for each in space.recipes)
+    return float(np.clip(arrays - 2, 1, _MOST_FOR_LENGTH))
+
+
 def _look_for_a_zero(evidence: LinkEvidence, budget: Budget) -> None:
     """A right side that comes near zero is often zero at a point made of 0, 1 and -1."""
-    near = [s for s in evidence.surveys if s.ratio > VAST_RATIO and s.arena.setting.width > 3]
-    for survey in near[:2]:
-        rows = int(min(EFFORT[budget] / 2 / survey.arena.row_cost, 10 * survey.arena.most_rows))
-        points = evidence.ladder.rng.choice(
-            [0.0, 0, 1, 1, -1], (rows + 1, survey.arena.setting.width)
-        )
-        points = points[survey.arena.failing(survey.arena.assess(points))]
-        if len(points) and evidence.witness is None:
-            evidence.witness = Simplifier(survey.arena, EFFORT[budget]).witness_among(points[:100])
+    for survey in [s for s in evidence.surveys if s.arena.setting.width > 3][:3]:
+        arena = survey.arena
+        rows = int(min(EFFORT[budget] / 2 / arena.row_cost, 10 * arena.most_rows))
+        points = tidy(arena.setting, rows + 1, evidence.ladder.rng)
+        points = points[arena.failing(arena.assess(points))]
+        if len(points):
+            evidence.witness = Simplifier(arena, EFFORT[budget]).witness_among(points[:100])
+        if evidence.witness:
+            return
 
 
 def _confirm(evidence: LinkEvidence, survey: Survey, budget: Budget) -> None:

@@ -6,10 +6,12 @@ import numpy as np
 
 from .evaluating import exact_matrices as matrices
 from .evaluating.exact import array_of
-from .evaluating.reals import ZERO, Real, without_value
+from .evaluating.reals import ON, ZERO, Real, without_value
 from .evaluating.relations import Relation
 from .evaluating.scope import Scope
 from .instance import Status
+
+_BITS_FOR_ZERO = 512
 
 
 def least_eigenvalue_sign(room: Any) -> int | None:
@@ -30,7 +32,16 @@ def compared(link: Relation, scope: Scope) -> tuple[Status, Real, Real, str]:
     if link.assertion.sign in ("==", "!="):
         return _as_equation(link, lesser, greater)
     lesser, greater = lesser.item(), greater.item()
+    if link.assertion.hidden_constant and _is_zero_beside(greater, lesser):
+        return Status.FAILS, lesser, ZERO, f"the zero being certain to {int(0.15 * ON.bits)} digits"
     return _status(link, lesser, greater), lesser, greater, ""
+
+
+def _is_zero_beside(greater: Real, lesser: Real) -> bool:
+    """No interval shows that a sum of roots is 0, but one can show that no constant is of use."""
+    if ON.bits < _BITS_FOR_ZERO or greater.sign() is not None:
+        return False
+    return (lesser - abs(greater) * 2 ** (ON.bits // 2)).sign() == 1
 
 
 def _status(link: Relation, lesser: Real, greater: Real) -> Status:

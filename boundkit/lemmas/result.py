@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _FAMILY_ROWS = 4
+_LONGEST_GIVEN = 280  # characters that the terminal shows without --verbose
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,7 @@ class LemmaReading:
     statement: str
     premises: tuple[str, ...]
     latex: str = field(default="", metadata=NOT_IN_JSON)
+    is_minor: bool = field(default=False, metadata=NOT_IN_JSON)  # its claim shows the statement
 
 
 @dataclass(frozen=True)
@@ -90,8 +92,11 @@ class LemmaResult(Result):
     def outline(self) -> list[Block]:
         blocks: list[Block] = []
         if reading := self.reading:
-            blocks.append(Formula("Read as", reading.statement, reading.latex))
-            blocks += [Fact("Given", "; ".join(reading.premises))] if reading.premises else []
+            premises = "; ".join(reading.premises)
+            statement = Formula("Read as", reading.statement, reading.latex)
+            given: list[Block] = [Fact("Given", premises)] if premises else []
+            given = [Detail(given)] if len(premises) > _LONGEST_GIVEN else given
+            blocks += [Detail([statement, *given])] if reading.is_minor else [statement, *given]
         if len(self.links) > 1:
             blocks += [
                 Fact(f"Link {at}, {r.verdict}", r.link) for at, r in enumerate(self.links, 1)

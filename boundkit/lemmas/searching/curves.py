@@ -1,7 +1,7 @@
 """Curves in a lemma's coordinates, along which a ratio may grow without bound."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
@@ -9,13 +9,15 @@ import numpy as np
 
 from ..evaluating.exact import as_fraction
 from ..evaluating.reals import Real
-from ..premises.setting import Setting
-from .draws import draw
+from ..premises.setting import Setting, Slot
+from .draws import draw, tidy, units
 from .explore import Survey, polish
 from .witness import to_digits
 
 _RANDOM_CURVES = 60
 _POLISH_STEPS = 150
+_TIDY_EFFORT = 100_000
+_MOST_DESCRIBED = 4  # variables of a family
 
 
 @dataclass(frozen=True)
@@ -67,6 +69,13 @@ def curves_of(survey: Survey, ordinary: Any, rng: np.random.Generator) -> Iterat
     entries = [sign * row * movable for row in np.eye(setting.width) for sign in (1, -1)]
     for powers in np.array(list(dict.fromkeys(map(tuple, [*single, *joint, *entries])))):
         yield from (CoordinateCurve(base, powers, 0.0) for base in bases)
+    uneven = tidy(
+        setting, int(np.clip(_TIDY_EFFORT / survey.arena.row_cost, 1, 5000)), rng, uneven=True
+    )
+    for base in [*uneven[np.argsort(-survey.arena.assess(uneven).score())[:3]], *survey.elite[:2]]:
+        logs = np.log10(np.abs(base) + (base == 0)) * movable
+        for is_it in (np.arange(setting.width) == at for at in np.flatnonzero(np.abs(logs) >= 1)):
+            yield CoordinateCurve(np.where(is_it, np.sign(base), base), is_it * np.sign(logs), 0.0)
     for record in survey.elite[:2]:
         logs = np.log10(np.abs(record) + (record == 0)) * movable
         for grid in (1, 2, 6, 1000) if np.abs(logs).max() > 1 else ():
@@ -87,23 +96,51 @@ def curves_of(survey: Survey, ordinary: Any, rng: np.random.Generator) -> Iterat
         )
 
 
-def described(setting: Setting, curve: CoordinateCurve) -> str:
-    t = "t" if "t" not in setting.space.original.variables else "s"
+def _set(values: Any, slot: Slot, entries: Any, width: int) -> Any:
+    changed = np.array(np.broadcast_to(values, width))
+    changed[slot.columns] = entries
+    return changed
+
+
+def _held_still(curve: CoordinateCurve, slot: Slot) -> CoordinateCurve:
+    powers, offset = (
+        _set(each, slot, 0, len(curve.anchor)) for each in (curve.powers, curve.offset)
+    )
+    return CoordinateCurve(curve.anchor, powers, offset)
+
+
+def _from_units(curve: CoordinateCurve, slot: Slot) -> CoordinateCurve:
+    return replace(
+        curve, anchor=_set(curve.anchor, slot, units(slot.shape).ravel(), len(curve.anchor))
+    )
+
+
+def _from_round_numbers(curve: CoordinateCurve, slot: Slot) -> CoordinateCurve:
+    own = curve.anchor[slot.columns]
+    rounded = to_digits(own, 1, np.abs(own).max(initial=0))
+    return replace(curve, anchor=_set(curve.anchor, slot, rounded, len(curve.anchor)))
+
+
+SIMPLIFICATIONS = (_held_still, _from_round_numbers, _from_units)
+
+
+def described(setting: Setting, curve: CoordinateCurve, t: str) -> str:
     if np.any(curve.offset):
         return f"at distance 1/{t} from a limit point"
     near, far = (setting.values_at(curve.at(decade)) for decade in (4, 5))
-    parts = []
+    parts, limits = [], []
     for slot in setting.slots:
         name = slot.variable.name
         if np.any(curve.powers[slot.columns]):
             power = round(float(np.log10(np.abs(far[name]).max() / np.abs(near[name]).max())), 2)
-            spelt = {1: t, -1: f"1/{t}"}.get(power, f"{t}^{power:g}")  # type: ignore[call-overload]
+            spelt = {1.0: t, -1.0: f"1/{t}"}.get(power, f"{t}^{power:g}")
             if abs(power) > 0.01:
                 parts.append(f"{name} ~ {spelt}")
+            elif slot.shape:
+                limits.append(f"parts of {name} vanishing")
             else:
-                parts.append(
-                    f"parts of {name} tending to a limit"
-                    if slot.shape
-                    else f"{name} tending to {float(far[name][0]):.3g}"
-                )
-    return f"with {', '.join(parts)}"
+                limits.append(f"{name} tending to {float(far[name][0]):.3g}")
+    parts += limits
+    return (
+        f"with {', '.join(parts[:_MOST_DESCRIBED])}{' and more' * (len(parts) > _MOST_DESCRIBED)}"
+    )

@@ -16,6 +16,7 @@ _ROUND = np.array([0.0, -0.0, 1, 1, 1, -1, -1, 2, 2, -2, 3, 0.5, -0.5, 4, 10, 0.
 _SPREADS = np.array([0, 0, 0, 0, 0.5, 0.5, 1, 1, 2, 3, 8])
 _ROUND_SHARE = 0.2
 _RELATED_SHARE = 0.2
+_TIDY_SHARE = 0.25
 
 
 def draw(setting: Setting, rows: int, rng: Generator) -> Any:
@@ -31,7 +32,7 @@ def draw(setting: Setting, rows: int, rng: Generator) -> Any:
         values[is_round] = _round(rng, int(is_round.sum()), (values.shape[1],))
         if slot.variable.whole:
             values *= _column(np.where(is_round, 1, rng.choice([1, 3, 10, 30], rows)))
-        values[:2] = [np.ones(values.shape[1]), _units(rng, 1, slot.shape).ravel()][:rows]
+        values[:2] = [np.ones(values.shape[1]), units(slot.shape).ravel()][:rows]
         coordinates[:, slot.columns] = values
     for slot, twin in twins(setting):
         chosen = np.flatnonzero(rng.random(rows) < _RELATED_SHARE)
@@ -39,6 +40,31 @@ def draw(setting: Setting, rows: int, rng: Generator) -> Any:
         distance = _column(rng.choice([0, 0, 1e-4, 1e-2, 0.1, 0.3], len(chosen)))
         near = factor * coordinates[chosen, twin.columns]
         coordinates[chosen, slot.columns] = near + distance * coordinates[chosen, slot.columns]
+    is_tidy = (rng.random(rows) < _TIDY_SHARE) & (np.arange(rows) >= 2)
+    if any(slot.shape for slot in setting.slots):
+        coordinates[is_tidy] = tidy(setting, int(is_tidy.sum()), rng, uneven=True)
+    return coordinates
+
+
+def tidy(setting: Setting, rows: int, rng: Generator, uneven: bool = False) -> Any:
+    """Every variable at once is made of 0, 1 and -1, or is an identity, or copies another.
+
+    With `uneven`, the columns of some differ in size by orders of magnitude.
+    """
+    coordinates = np.empty((rows, setting.width))
+    for at, slot in enumerate(setting.slots):
+        shape, kind = slot.shape, rng.random(rows)
+        values = rng.choice([0.0, 0, 1, 1, 1, -1], (rows, *shape))
+        values[kind < 0.4] = units(shape)
+        if uneven:
+            sizes = 10.0 ** rng.integers(
+                -2, 2, (rows, *shape[:-2], *[1] * (len(shape) > 1), *shape[-1:])
+            )
+            values *= np.where(_each(rng.random(rows) < 0.4, shape), sizes, 1)
+        coordinates[:, slot.columns] = values.reshape(rows, math.prod(shape))
+        for twin in (other for other in setting.slots[:at] if other.shape == shape and shape):
+            copies = rng.random(rows) < _RELATED_SHARE
+            coordinates[copies, slot.columns] = coordinates[copies, twin.columns]
     return coordinates
 
 
@@ -161,10 +187,15 @@ def _alternating(rng: Generator, rows: int, shape: tuple[int, ...]) -> Any:
     return _constant(rng, rows, shape) * (-1) ** along(rng, shape)
 
 
-def _units(rng: Generator, rows: int, shape: tuple[int, ...]) -> Any:
+def units(shape: tuple[int, ...]) -> Any:
+    """1, the first unit vector, or the identity matrix."""
     if len(shape) >= 2:
         return np.broadcast_to(np.eye(shape[-2], shape[-1]), shape)
     return (np.arange(math.prod(shape)) == 0).reshape(shape) * 1.0
+
+
+def _units(rng: Generator, rows: int, shape: tuple[int, ...]) -> Any:
+    return units(shape)
 
 
 def _diagonal(rng: Generator, rows: int, shape: tuple[int, ...]) -> Any:

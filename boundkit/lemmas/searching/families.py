@@ -2,15 +2,17 @@
 
 import itertools
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ...formulas.notation.parsed import ParsedLemma
 from ...formulas.tree import Apply, Number, walk
-from ...search.growth import GrowthTrend, growth_of, rising_from
+from ...search.growth import GrowthTrend, growth_of, keeps_growing, rising_from
 from ...search.result import GrowingFamily
+from ...search.thresholds import FLOAT_ERROR, LEAST_SPAN
 from ..certify import certify, may_meet_constraints
 from ..evaluating.reals import ON, Real
 from ..evaluating.scope import LONGEST_SUM
@@ -20,7 +22,7 @@ from ..premises.exact_values import exact_scope
 from ..premises.forms import number_of
 from ..premises.setting import sizes_at
 from .arena import VAST_RATIO
-from .curves import CoordinateCurve, curves_of, described, ordinary_points
+from .curves import SIMPLIFICATIONS, CoordinateCurve, curves_of, described, ordinary_points
 from .explore import Survey
 from .ladder import Ladder
 from .witness import rounded_values
@@ -28,7 +30,7 @@ from .witness import rounded_values
 _DECADES = np.array([*np.arange(0.5, 12.5, 0.5), 18, 24, 36, 48, 60, 72, 84, 96])
 _TRUSTED_ERROR = 1e-6  # relative, of a side
 _TRUSTED_MATRIX_RATIO = 1e8
-_LEAST_SPAN = 6  # decades, for a curve
+_LEAST_SPAN = 6  # decades, for a line into a limit point
 _FAR_DECADES, _FAR_BITS = (24, 96, 192), 2048
 _STILL_RISING = 1.05  # over the last of those steps
 _VAST_RISE = 1e4
@@ -127,42 +129,63 @@ def _along_a_curve(survey: Survey, rng: np.random.Generator) -> Growth | None:
     found = survey.arena.assess(ordinary)
     usual = found.margins.ratio[(found.shortfall == 0) & (found.margins.ratio > 0)]
     usual = float(np.quantile(usual, 0.75, method="lower")) if len(usual) else 1.0
-    curves = list(curves_of(survey, ordinary, rng))
+    found = _unbounded(survey, list(curves_of(survey, ordinary, rng)), usual)
+    for first in itertools.islice(found, _CURVES_JUDGED):
+        simplest = first
+        for slot, change in itertools.product(survey.arena.setting.slots, SIMPLIFICATIONS):
+            simplest = next(_unbounded(survey, [change(simplest.curve, slot)], usual), simplest)
+        for stretch in [simplest, first][: 1 + (simplest is not first)]:
+            if growth := _confirmed(survey, stretch, usual):
+                return growth
+    return None
+
+
+class _Stretch(NamedTuple):
+    """The part of a curve on which the ratio rises, up to where rounding blurs it."""
+
+    curve: CoordinateCurve
+    decades: Any
+    ratios: Any
+
+
+def _unbounded(survey: Survey, curves: list[CoordinateCurve], usual: float) -> Iterator[_Stretch]:
+    """A family that ends near the usual ratio only climbed out of a trough."""
     ratios, ends_at_premise = _ratios(survey, np.vstack([curve.at(_DECADES) for curve in curves]))
-    stretches = []
     for curve, row, is_cut in zip(curves, ratios, ends_at_premise, strict=True):
         trusted = np.flatnonzero(row > 0)
-        if len(trusted) >= 4 and not is_cut[trusted[-1] + 1 :][:1].any():
-            rising = trusted[rising_from(row[trusted].tolist()) :]
-            if len(rising) >= 4 and row[rising[-1]] >= 3 * max(row[rising[0]], usual):
-                stretches.append((curve, _DECADES[rising], row[rising]))
-    judged = 0
-    for curve, decades, values in stretches:
-        options = {
-            "error": _TRUSTED_ERROR if decades[-1] < _DECADES[-1] else 1e-12,
-            "least_span": _LEAST_SPAN,
-        }
-        if growth_of(decades.tolist(), values.tolist(), **options) is not GrowthTrend.UNBOUNDED:
+        if not len(trusted) or is_cut[trusted[-1] + 1 :][:1].any() or row[trusted[-1]] < 3 * usual:
             continue
-        if (judged := judged + 1) > _CURVES_JUDGED:
-            break
-        whole = [k for k, decade in enumerate(decades) if decade % 1 == 0]
-        shown = next((k for k in whole if values[k] >= 1e3 * max(values[0], 1)), whole[-1])
-        members = [_member(survey, curve.at(decades[k])[0], values[k]) for k in (shown, -1)]
-        # A limit point that floats found is not exact, and neither is the worst direction of
-        # matrices, so these cannot be followed further. They must have risen vastly instead.
-        is_vast = values[-1] > _VAST_RISE * usual and survey.ratio > VAST_RATIO * usual
-        is_inexact = np.any(curve.offset) or survey.arena.link.assertion.loewner
-        goes_on = (is_inexact and is_vast) or _goes_on(survey, curve, decades[-1], values[-1])
-        if all(members) and goes_on:
-            family = GrowingFamily(
-                description=described(survey.arena.setting, curve),
-                parameter="t" if "t" not in survey.arena.setting.space.original.variables else "s",
-                positions=tuple((10**decades).tolist()),
-                ratios=tuple(values.tolist()),
-            )
-            return Growth(family, members[0])
-    return None
+        rising = trusted[rising_from(row[trusted].tolist()) :]
+        decades, values = _DECADES[rising], row[rising]
+        error = _TRUSTED_ERROR if decades[-1] < _DECADES[-1] else FLOAT_ERROR
+        span = _LEAST_SPAN if np.any(curve.offset) else LEAST_SPAN  # `_goes_on` follows it further
+        if keeps_growing(decades.tolist(), values.tolist(), error=error, least_span=span):
+            yield _Stretch(curve, decades, values)
+
+
+def _confirmed(survey: Survey, stretch: _Stretch, usual: float) -> Growth | None:
+    curve, decades, ratios = stretch
+    whole = [k for k, decade in enumerate(decades) if decade % 1 == 0]
+    shown = next((k for k in whole if ratios[k] >= 1e3 * max(ratios[0], 1)), whole[-1])
+    members = [_member(survey, curve.at(decades[k])[0], ratios[k]) for k in (shown, -1)]
+    # A limit point that floats found is not exact, and neither is the worst direction of
+    # matrices, so these cannot be followed further. They must have risen vastly instead.
+    is_vast = ratios[-1] > _VAST_RISE * usual and survey.ratio > VAST_RATIO * usual
+    is_inexact = np.any(curve.offset) or survey.arena.link.assertion.loewner
+    if not all(members):
+        return None
+    if not ((is_inexact and is_vast) or _goes_on(survey, curve, decades[-1], ratios[-1])):
+        return None
+    parameter = next(
+        name for name in "tsrτ" if name not in survey.arena.setting.space.original.variables
+    )
+    family = GrowingFamily(
+        description=described(survey.arena.setting, curve, parameter),
+        parameter=parameter,
+        positions=tuple((10**decades).tolist()),
+        ratios=tuple(ratios.tolist()),
+    )
+    return Growth(family, members[0])
 
 
 def _ratios(survey: Survey, points: Any) -> tuple[Any, Any]:
@@ -191,4 +214,6 @@ def _goes_on(survey: Survey, curve: CoordinateCurve, decade: float, ratio: float
         if (lesser / greater).sign() is not None:
             ratios.append(lesser / greater)
     factors = [float(later / earlier) for earlier, later in itertools.pairwise(ratios)]
-    return all(factor > 0.99 for factor in factors) and (not factors or factors[-1] > _STILL_RISING)
+    if len(factors) < 2:  # too large even for intervals
+        return ratio > VAST_RATIO and all(factor > _STILL_RISING for factor in factors)
+    return min(factors) > 0.99 and factors[-1] > _STILL_RISING

@@ -37,7 +37,7 @@ class Simplifier:
     def __init__(self, arena: Arena, effort: float) -> None:
         self.arena, self.setting = arena, arena.setting
         self.allowance = int(np.clip(effort / arena.exact_cost, 2, effort / _LEAST_COST))
-        self.precisions = PRECISIONS if self.allowance > 2 else PRECISIONS[:1]
+        self.precisions = PRECISIONS if arena.exact_cost < effort else PRECISIONS[:1]
         self.statuses: set[Status] = set()
 
     def witness_among(self, points: Any) -> Instance | None:
