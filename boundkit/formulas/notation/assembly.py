@@ -5,12 +5,12 @@ from dataclasses import replace
 from typing import Any
 
 from ..names import symbol_latex
-from ..tree import ONE, Apply, Node, Symbol, walk
+from ..tree import ONE, Apply, Node, Symbol
 from . import expansion
 from .affine import affine, constant_of
 from .assertions import assertion_of
 from .context import ReadingContext
-from .counts import from_one, limit_names, without_quantified_links
+from .counts import from_one, limit_names, with_named_sizes, without_quantified_links
 from .declaring import counting_names, declared_names, usually_whole
 from .definitions import split_definitions
 from .described_symbols import function_classes, random_variables, with_copies, with_least_values
@@ -19,10 +19,9 @@ from .families import with_distinct_indices, with_implied_quantifiers, with_plai
 from .parsed import Assertion, MatrixProperty, ParsedLemma, Variable
 from .ranges import Ranges
 from .shaping import Shaper
-from .sizes import Shaped, is_unknown
-from .trees import free_symbols, fresh_name, mapped, substitute
+from .sizes import Shaped
+from .trees import free_symbols, mapped
 
-_SIZE_LETTERS = ("d", "n", "m", "p", "N")
 _IMPLIED: dict[MatrixProperty, tuple[MatrixProperty, ...]] = {
     "pd": ("psd", "symmetric"),
     "psd": ("symmetric",),
@@ -77,7 +76,9 @@ class _Assembly:
         for name in dict.fromkeys(ranges.overruns):
             self.context.doubts.append(f"{name} is used beyond the range for which it is declared.")
         lemma = self._with_lengths(draft, ranges)
-        lemma = self._with_named_sizes(mapped(lemma, self.shaper.sizes.known))
+        lemma = mapped(lemma, self.shaper.sizes.known)
+        lemma, sizes = with_named_sizes(lemma, counting_names(self.facts), self.context)
+        self.naturals |= sizes
         lemma = split_definitions(self._with_counts(without_quantified_links(lemma)))
         warnings, doubts = (
             tuple(dict.fromkeys(x)) for x in (self.context.warnings, self.context.doubts)
@@ -167,37 +168,6 @@ class _Assembly:
             variables=measured(lemma.variables),
             random=measured(lemma.random),
         )
-
-    def _with_named_sizes(self, lemma: ParsedLemma) -> ParsedLemma:
-        """Give a letter to each size that nothing has fixed."""
-        nodes: list[Node] = []
-        mapped(lemma, lambda node: nodes.append(node) or node)
-        unknown = [name for name in free_symbols(*nodes) if is_unknown(Symbol(name))]
-        taken = {
-            part.name for node in nodes for part in walk(node) if isinstance(part, Symbol)
-        } | set(lemma.variables)
-        variables, names = dict(lemma.variables), {}
-        shaped = free_symbols(*(size for each in variables.values() for size in each.shape))
-        idle = [
-            x
-            for x in _SIZE_LETTERS
-            if x in variables and x not in shaped and x not in counting_names(self.facts)
-        ]
-        idle = [x for x in idle if variables[x].whole or x in ("d", "n")]
-        idle = [x for x in idle if not (variables[x].shape or variables[x].ranges)]
-        if unknown and idle:
-            self.context.doubts.append(f"A size is not given, and was taken to be {idle[0]}.")
-            names[unknown.pop(0)] = Symbol(idle[0])
-            variables[idle[0]] = replace(variables[idle[0]], whole=True)
-            self.naturals.add(idle[0])
-        for name in unknown:
-            letters = _SIZE_LETTERS if name in shaped else _SIZE_LETTERS[1:]
-            letter = next((x for x in letters if x not in taken), fresh_name("d", taken))
-            taken.add(letter)
-            names[name] = Symbol(letter)
-            variables[letter] = Variable(letter, symbol_latex(letter), whole=True)
-            self.naturals.add(letter)
-        return mapped(replace(lemma, variables=variables), lambda node: substitute(node, names))
 
     def _with_counts(self, lemma: ParsedLemma) -> ParsedLemma:
         """Mark the sizes, and say that they and the natural numbers start at 1."""

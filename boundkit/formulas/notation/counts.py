@@ -1,11 +1,62 @@
-"""Steps on the whole numbers of a lemma: its limits, natural numbers and free indices."""
+"""The whole numbers of a lemma: its sizes, limits, natural numbers and free indices."""
 
 from dataclasses import replace
 
 from ..names import symbol_latex
-from ..tree import ONE, Apply, Node, Symbol
+from ..tree import ONE, Apply, Node, Symbol, walk
+from .context import ReadingContext
 from .parsed import Assertion, IndexRange, ParsedLemma, Variable
-from .trees import free_symbols, fresh_name, substitute
+from .sizes import is_unknown
+from .trees import free_symbols, fresh_name, mapped, substitute
+
+_SIZE_LETTERS = ("d", "n", "m", "p", "N")
+
+
+def with_named_sizes(
+    lemma: ParsedLemma, counts: set[str], context: ReadingContext
+) -> tuple[ParsedLemma, set[str]]:
+    """Give a letter to each size that nothing has fixed, and say which letters those are.
+
+    Arrays that never meet are still meant to be of one size, and sequences of one length. Only the
+    sides of a matrix that need not be square vary on their own.
+    """
+    nodes: list[Node] = []
+    mapped(lemma, lambda node: nodes.append(node) or node)
+    unknown = [name for name in free_symbols(*nodes) if is_unknown(Symbol(name))]
+    variables = dict(lemma.variables)
+    taken = {p.name for node in nodes for p in walk(node) if isinstance(p, Symbol)} | set(variables)
+    symbols = (*variables.values(), *lemma.random.values())
+    shapes = [each.shape for each in symbols] + [each.domain for each in lemma.functions.values()]
+    lengths = free_symbols(*(high for each in symbols for _, high in each.ranges))
+    sides = free_symbols(*(size for shape in shapes if len(set(shape)) > 1 for size in shape))
+    known = {size for shape in shapes for size in shape if not is_unknown(size)}
+    idle = [
+        x
+        for x in _SIZE_LETTERS
+        if (each := variables.get(x)) and x not in counts and not (each.shape or each.ranges)
+        if each.whole or x in ("d", "n")
+    ]
+    groups = {
+        name: name if name in sides else "length" if name in lengths else "" for name in unknown
+    }
+    chosen: dict[str, Node] = {"": known.pop()} if len(known) == 1 else {}
+    for group in dict.fromkeys(group for group in groups.values() if group not in chosen):
+        if not group and known:
+            context.doubts.append("A size is not given, and was taken to be none of the others.")
+        if idle:
+            letter = idle.pop(0)
+            context.doubts.append(f"A size is not given, and was taken to be {letter}.")
+        else:
+            letters = _SIZE_LETTERS[group == "length" :]
+            letter = next((x for x in letters if x not in taken), fresh_name("d", taken))
+        taken.add(letter)
+        chosen[group] = Symbol(letter)
+        variables[letter] = replace(
+            variables.get(letter, Variable(letter, symbol_latex(letter))), whole=True
+        )
+    names = {name: chosen[group] for name, group in groups.items()}
+    named = mapped(replace(lemma, variables=variables), lambda node: substitute(node, names))
+    return named, set(free_symbols(*names.values()))
 
 
 def from_one(variable: Variable) -> Assertion:

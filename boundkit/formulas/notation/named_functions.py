@@ -103,6 +103,7 @@ def applied(name: str, values: list[Shaped], sizes: Sizes, place: Place) -> Shap
     if name == "transpose" and len(values) == 1:
         return algebra.transposed(first)
     fits = first.rank == 2 and len(values) == 1 + (name in ("eigenvalue", "singular_value"))
+    fits = fits and not any(value.rank for value in values[1:])
     if fits and (value := _of_matrix(name, first, nodes[1:], sizes, place)):
         return value
     array = next(value for value in values if value.rank)

@@ -99,7 +99,13 @@ _SPECIAL = {
     ),
     "binomial": _function(r"\binom{#1}{#2}", "binom", lambda mp, n, k: mp.binomial(n, k)),
     "gamma": _function(r"\Gamma(#1)", "gamma", lambda mp, x: mp.gamma(x)),
-    "log_gamma": _function(r"\log\Gamma(#1)", "gammaln", lambda mp, x: mp.loggamma(x), "positive"),
+    "log_gamma": Atom(
+        "->",
+        lambda x: _special("gammaln")(np.where(x > 0, x, np.nan)),
+        r"\log\Gamma(#1)",
+        ("positive",),
+        lambda mp, x: mp.loggamma(x),
+    ),
     "digamma": _function(r"\psi(#1)", "digamma", lambda mp, x: mp.digamma(x)),
     "trigamma": Atom(
         "->",

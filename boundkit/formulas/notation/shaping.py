@@ -171,6 +171,9 @@ class Shaper:
 
     def _binder(self, part: Syntax) -> Shaped:
         index, low, high, body = part.parts
+        if self.kinds.ranks.get(index.text):  # elsewhere the letter is a vector or a matrix
+            renamed = index.made("name", text=f"{index.text}_prime")
+            index, body = renamed, body.filled({index.text: renamed})
         limits = self.limit(low), self.limit(high)
         self.bound.append(index.text)
         value = self.value(body)

@@ -6,7 +6,7 @@ from itertools import count
 from ...formulas.notation.affine import affine
 from ...formulas.notation.parsed import ParsedLemma
 from ...formulas.notation.trees import free_symbols, shape_of, substitute
-from ...formulas.tree import ONE, Apply, Node, Symbol, apply, is_a, operands, walk
+from ...formulas.tree import ONE, Apply, Node, Number, Symbol, apply, is_a, operands, walk
 from .counting_laws import Binomial
 from .events import Events
 from .laws import Law, StandardBeta, StandardGamma, StandardNormal
@@ -179,6 +179,9 @@ class Expectations:
         match value:
             case Apply("abs", (inner,)):
                 return self._as_power(inner, name, law, is_sized=True)
+            case Apply("div", (Number("1"), inner)):
+                scale, exponent = self._as_power(inner, name, law, is_sized=is_sized)
+                return scale, negative(exponent)
             case Apply("sqrt", (inner,)):
                 scale, exponent = self._as_power(inner, name, law)
                 return scale, times(HALF, exponent)

@@ -66,7 +66,10 @@ class Law:
         points = [_clipped(kink, low, high) for kink in kinks if kink not in (low, middle, high)]
         if len(points) > 1:
             raise NoClosedFormError
-        cuts = [apply(side, middle, *points) for side in ("min", "max")] if points else [middle]
+        cuts = [middle]
+        if points:  # a far kink must not leave the peak in the middle of a long range
+            near = _clipped(points[0], minus(middle, self.reach()), plus(middle, self.reach()))
+            cuts = [apply("min", middle, *points), near, apply("max", middle, *points)]
         if high == INFINITY and not _grows_slowly(value, x):
             raise NoClosedFormError
         low = minus(cuts[0], self.reach()) if low == negative(INFINITY) else low

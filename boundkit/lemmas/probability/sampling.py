@@ -50,6 +50,10 @@ class _Estimate:
     draws: int
 
     @property
+    def size(self) -> float:
+        return sum(np.size(value) + np.abs(value).sum() for value in self.values.values())
+
+    @property
     def score(self) -> float:
         return (self.least_gap + self.doubt) / (self.doubt or math.ulp(0))
 
@@ -61,7 +65,9 @@ def sampled(
     space = LemmaSpace(replace(lemma, links=(link,)))
     simulation = _Simulation(space.lemma, rng)
     if not simulation.is_possible:
-        return _untested("Simulation tests only stated constants, and scalar means at the top.")
+        return _untested(
+            "It has no closed form, and simulation needs a stated constant and scalar means."
+        )
     screened = [
         estimate
         for values in _settings(space, _SETTINGS[budget], rng)
@@ -69,17 +75,19 @@ def sampled(
     ]
     if not screened:
         return _untested("At no setting did simulation give an estimate that can be trusted.")
-    screened.sort(key=lambda each: -each.score)
+    # Of the settings that clearly fail, the smallest makes the best witness.
+    screened.sort(key=lambda each: (each.size if each.least_gap > 0 else math.inf, -each.score))
     confirmed = [
         estimate
         for each in screened[:_CANDIDATES]
         if (estimate := simulation.estimate(each.values, _CONFIRMING))
     ]
-    worst = max(confirmed or screened, key=lambda each: each.score)
-    is_violated = bool(confirmed) and worst.least_gap > 0
+    failing = [each for each in confirmed if each.least_gap > 0]
+    worst = failing[0] if failing else max(confirmed or screened, key=lambda each: each.score)
+
     ratio = worst.lesser / worst.greater if worst.greater > 0 else math.nan
     evaluations = len(screened) + len(confirmed)
-    if not is_violated:
+    if not failing:
         summary = (
             f"No violation in simulations at {len(screened)} settings. They see no event rarer "
             f"than 1 in {worst.draws:,}, and no small gap."
@@ -92,9 +100,9 @@ def sampled(
         for name, value in worst.values.items()
     }
     texts = {
-        name: np.array2string(
-            np.asarray(value), precision=4, threshold=8, separator=", "
-        ).removesuffix(".")
+        name: np.array2string(np.asarray(value), precision=4, threshold=8, separator=", ")
+        .removesuffix(".")
+        .replace("\n", "")
         for name, value in witness.items()
     }
     left, right = (worst.lesser, worst.greater)[:: -1 if link.sign[0] == ">" else 1]
@@ -213,8 +221,8 @@ class _Simulation:
         }
         # A vector's outer product, or a double sum, squares the count.
         widest = max(math.prod(shape) for shape in shapes.values()) + 1
-        rows = max(1, min(draws, _MOST_NUMBERS // widest**2))
         draws = min(draws, max(_SCREENING, 5 * _MOST_NUMBERS // widest))
+        rows = max(1, min(_SCREENING, _MOST_NUMBERS // widest**2))
         pieces = []
         for _ in range(math.ceil(draws / rows)):
             drawn = {

@@ -199,24 +199,38 @@ class Statistics:
         return names[0]
 
     def _merged(self, node: Node) -> Node:
-        """Where Gaussians appear only in one linear combination, that is one Gaussian."""
-        names = [name for name in free_symbols(node) if self.laws.get(name) == StandardNormal()]
-        if len(names) < 2:
-            return node
-        for part in walk(node):
-            rest, slopes = part, []
+        """Where several variables appear only in one sum that has a law, that is one variable."""
+        names = [name for name in free_symbols(node) if name in self.laws]
+        merged = Symbol(f"#{len(self.laws)}")
+        for part in walk(node) if len(names) > 1 else ():
+            rest, terms = part, []
             for name in names:
-                rest, slope = line(rest, name) or (rest, Symbol(name))
-                slopes.append(slope)
-            merged = Symbol(f"#{len(self.laws)}")
-            if any(name in self.laws for name in free_symbols(*slopes)):
+                rest, *factors = coefficients(rest, name) or [rest]
+                terms.append(factors)
+            if set(free_symbols(rest, *(x for term in terms for x in term))) & set(
+                names
+            ) or not all(terms):
                 continue
-            spread = root(plus(*(power(slope, TWO) for slope in slopes)))
-            whole = swapped(node, part, plus(rest, times(spread, merged)))
-            if not set(names) & set(free_symbols(whole)):
-                self.laws[merged.name] = StandardNormal()
+            found = _of_terms([self.laws[name] for name in names], terms)
+            whole = swapped(node, part, plus(rest, times(found[1], merged))) if found else node
+            if found and not set(names) & set(free_symbols(whole)):
+                self.laws[merged.name] = found[0]
                 return whole
         return node
+
+
+def _of_terms(laws: list[Law], terms: list[list[Node]]) -> tuple[Law, Node] | None:
+    """The law and scale of a sum of polynomials, each without a constant, in its own variable."""
+    is_linear = all(len(term) == 1 for term in terms)
+    if set(laws) == {StandardNormal()} and is_linear:
+        return laws[0], root(plus(*(power(term[0], TWO) for term in terms)))
+    if len(set(laws)) > 1 or any(term != terms[0] for term in terms):
+        return None
+    if laws[0] == StandardNormal() and terms[0][:-1] == [ZERO]:
+        return StandardGamma(over(integer(len(laws)), TWO)), times(TWO, terms[0][1])
+    if is_linear and isinstance(laws[0], Binomial | Poisson | StandardGamma):
+        return _of_a_sum(laws[0], integer(len(laws))), terms[0][0]
+    return None
 
 
 def by_entries(node: Apply, lemma: ParsedLemma) -> Node:

@@ -38,7 +38,7 @@ def test_a_premise_about_numbers(premise, clauses):
 @pytest.mark.parametrize(
     ("premise", "clause"),
     [
-        ("A, B symmetric", "A in R^{d×d} symmetric"),
+        ("A, B symmetric", "A, B in R^{d×d} symmetric"),
         (r"A = A^\top", "A in R^{d×d} symmetric"),
         (r"A \succeq 0", "A in R^{d×d} positive semidefinite"),
         (r"A \text{ is positive semi-definite}", "A in R^{d×d} positive semidefinite"),
@@ -202,6 +202,11 @@ def test_a_size_that_is_not_given_is_guessed_from_its_letter():
     lemma = read_lemma(r"\sum_i p_i^2 \ge 1/n", r"\sum_i p_i = 1")
     assert echo(lemma)[0] == "sum_{i=1}^n p_i^2 >= 1/n"
     assert lemma.doubts
+
+
+def test_a_lone_identity_has_the_size_of_the_lemmas_matrices():
+    lemma = read_lemma(r"\tr(I) \le \det(2I)", r"A \in \R^{k \times k}")
+    assert set(lemma.variables) == {"A", "k"}
 
 
 def test_the_echo_keeps_the_authors_spelling():

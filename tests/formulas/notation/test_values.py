@@ -129,6 +129,7 @@ VECTORS = [
     (r"\sum_i u_i v_i + \max_j |u_j| + (Mu)_k", u @ v + abs(u).max() + (M @ u)[1]),
     (r"\mathbf{1}^\top u + \|u \odot v\|_0", u.sum() + d),
     (r"\sum_{t=1}^n \sum_{i=1}^k w_{t,i}", w[:, :2].sum()),
+    (r"\sum_{u=1}^n u a_u + \|u\|", np.arange(1, 6) @ a + norm(u)),
     (r"\sum_{t=1}^n a_t w_t", a @ w),
     (r"\sum_{t=1}^n w_t w_t^\top", w.T @ w),
     (r"\sum_t \langle w_t, u\rangle^2", sum((w @ u) ** 2)),
