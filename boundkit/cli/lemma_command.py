@@ -1,5 +1,6 @@
 """`boundkit lemma`."""
 
+import itertools
 from dataclasses import replace
 
 import click
@@ -18,6 +19,9 @@ class _Command(click.Command):
                 word[:1] == "-" and word[:2] != "--" and any(sign in word for sign in "\\<>=≤≥≲⪯")
             )
 
+        # The replay needs the file's name, and the option gives only its text.
+        words = [part for word in args for part in word.split("=", 1)]
+        ctx.meta["macros"] = dict(itertools.pairwise(words)).get("--macros")
         return super().parse_args(ctx, [f" {word}" if is_formula(word) else word for word in args])
 
 
@@ -55,5 +59,7 @@ def command(
         "seed": seed,
         "budget": None if budget == "standard" else budget,
     }
-    replay = command_line("lemma", [statement], options | {"macros": "FILE" if macros else None})
+    replay = command_line(
+        "lemma", [statement], options | {"macros": click.get_current_context().meta["macros"]}
+    )
     finish(replace(result, replay=replay), as_json=as_json, plot=plot)

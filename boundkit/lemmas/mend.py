@@ -126,16 +126,18 @@ def _range(evidence: LinkEvidence) -> Iterator[str]:
                 ends.append(
                     end if end is None else _cut(end, cut, 15 if variables[0].whole else _DIGITS)
                 )
-            low, high = ends
             parts.append(
-                f"{low} <= {name} <= {high}"
-                if low and high
-                else f"{name} >= {low}"
-                if low
-                else f"{name} <= {high}"
+                _between(name, *ends, strict=ladder.link.strict and not variables[0].whole)
             )
     if parts:
         yield f"Within the premises, nothing failed for {' or '.join(parts)}."
+
+
+def _between(name: str, *ends: str | None, strict: bool) -> str:
+    (low, high), (less, more) = ends, ("<", ">") if strict else ("<=", ">=")
+    if low and high:
+        return f"{low} {less} {name} {less} {high}"
+    return f"{name} {more} {low}" if low else f"{name} {less} {high}"
 
 
 def _scan(evidence: LinkEvidence, name: str) -> tuple[Any, Any, Any, Callable[[float], bool]]:

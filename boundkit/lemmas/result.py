@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from ..display.blocks import Block, Detail, Fact, Formula, Grid, Section, Verbatim, number
+from ..display.terminal import WIDTH
 from ..results import NOT_IN_JSON, Result, Verdict
 from ..search.result import GrowingFamily
 
@@ -127,7 +128,7 @@ class LemmaResult(Result):
     def _witness(self) -> Section:
         blocks: list[Block] = [Verbatim("", line) for line in self.function]
         if self.witness_text not in self.summary:
-            blocks += [Fact("", f"{name} = {text}") for name, text in self.exact_witness.items()]
+            blocks += [Fact("", line) for line in _packed(self.exact_witness)]
         blocks += [Fact("Sides", self.sides)] if self.sides else []
         blocks += [Fact("Checked", self.recheck)] if self.recheck else []
         return Section("Counterexample" if self.verdict is Verdict.REFUTED else "Witness", blocks)
@@ -158,6 +159,15 @@ class LemmaResult(Result):
         panel.set_ylabel(plot.vertical, parse_math=False)
         panel.set_title(textwrap.fill(plot.title, 70), fontsize="medium", parse_math=False)
         return figure
+
+
+def _packed(witness: Mapping[str, str]) -> list[str]:
+    """As many values on a line as fit."""
+    lines: list[str] = []
+    for part in (f"{name} = {text}" for name, text in witness.items()):
+        fits = lines and len(lines[-1]) + len(part) < WIDTH - 6
+        lines.append(f"{lines.pop()},  {part}" if fits else part)
+    return lines
 
 
 def _family(family: GrowingFamily) -> Grid:

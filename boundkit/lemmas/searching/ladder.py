@@ -18,6 +18,8 @@ EFFORT = {Budget.QUICK: 100_000, Budget.STANDARD: 600_000, Budget.THOROUGH: 4_00
 _SMALL_SHARE, _SECOND_VISIT_SHARE, _RUNG_SHARE = 0.45, 0.2, 0.03
 _LEAST_ROWS = 12  # that a rung must be able to afford
 _LEAST_RISE = 1e-7  # of the score from one rung to the next, to earn more effort
+_FOR_A_RISE = 8  # times its share, that a rung may cost while the ratio rises
+_FORESIGHT = 3  # doublings
 _DENSE = 40  # with nothing else to vary, every size up to this is tried
 _MOST_SMALL_CHOICES = 12
 
@@ -138,7 +140,8 @@ class Ladder:
                 _LEAST_ROWS if survey.arena.setting.width else 1
             )
             share = _RUNG_SHARE * self.effort / rivals
-            if least > share * (8 if is_rising else 1) and any(each.met for each in climb[2:]):
+            is_dear = least > share * (_FOR_A_RISE if is_rising else 1)
+            if is_dear and any(each.met for each in climb[2:]) and not _is_about_to_fail(climb):
                 return
             if least > self.effort and climb:
                 return
@@ -148,3 +151,9 @@ class Ladder:
                 wide = survey.arena.setting.width > 100 and not is_rising
                 yield self.visit(survey, before, share * (0.3 if wide else 1))
             is_rising = before is None or survey.score > before.score + _LEAST_RISE
+
+
+def _is_about_to_fail(climb: list[Survey]) -> bool:
+    """Whether the last rise, kept up for a few doublings, would break the link."""
+    before, last = climb[-2].score, climb[-1].score
+    return last < 0 < last + _FORESIGHT * (last - before) and last - before > _LEAST_RISE

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..certify import PRECISIONS, certify
 from ..evaluating.relations import worst_of_each
+from ..evaluating.rounded import ULP
 from ..instance import Instance, Status
 from ..premises.setting import Slot, Values, symmetrised
 from .arena import Arena
@@ -159,9 +160,9 @@ def length_of(values: Any) -> Any:
     x = values.reshape(len(values), -1)
     digits = np.full(x.shape, 12.0)
     for count in (6, 4, 3, 2, 1):
-        digits[np.abs(to_digits(x, count) - x) <= 1e-14 * np.abs(x)] = count
+        digits[np.abs(to_digits(x, count) - x) <= ULP * np.abs(x)] = count
     digits[
-        (digits > 2) & (np.abs(x) < 10) & (np.abs(np.rint(12 * x) - 12 * x) <= 1e-14 * np.abs(x))
+        (digits > 2) & (np.abs(x) < 10) & (np.abs(np.rint(12 * x) - 12 * x) <= ULP * np.abs(x))
     ] = 2.5
     decades = np.abs(np.log10(np.abs(x)))
     each = digits + np.minimum(decades, 3 + decades / 10) + 0.3 * (x < 0) + 0.3 * (x % 1 != 0)
