@@ -26,8 +26,12 @@ _EFFORT = {Budget.QUICK: 0.3, Budget.STANDARD: 1.0, Budget.THOROUGH: 4.0}
 def with_proofs(
     results: Sequence[LemmaResult], lemma: ParsedLemma, budget: Budget
 ) -> list[LemmaResult]:
-    """Try to decide each link that the search did not refute."""
-    open_links = {at: link for at, link in enumerate(lemma.links) if not results[at].verdict.fails}
+    """Try each link that no witness refutes. A family is evidence, which a proof overrules."""
+    open_links = {
+        at: link
+        for at, link in enumerate(lemma.links)
+        if not results[at].verdict.fails or results[at].family
+    }
     outcomes = (
         prove(replace(lemma, links=tuple(open_links.values())), _EFFORT[budget])
         if open_links
@@ -49,12 +53,26 @@ def _with_outcome(
             summary = "It holds, up to a constant," if link.hidden_constant else "It holds"
             return replace(
                 result,
+                witness={},
+                exact_witness={},
+                left=math.nan,
+                right=math.nan,
+                sides="",
+                recheck="",
                 verdict=Verdict.PROVED,
                 summary=f"{summary} wherever the premises do.",
                 argument=argument,
                 trusts=trusts,
                 remedy=(),
                 family=None,
+            )
+        case _ if result.verdict.fails:
+            return result
+        case Undecided() if curve := getattr(outcome, "diverges", None):
+            summary = f"No constant will do: the ratio of the sides is unbounded along {curve}."
+            checked = "by its leading terms, as `boundkit compare` does"
+            return replace(
+                result, verdict=Verdict.REFUTED, summary=summary, recheck=checked, constant=None, remedy=()
             )
         case Counterexample():
             return _refuted(result, outcome, link, lemma)

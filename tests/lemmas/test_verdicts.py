@@ -201,6 +201,7 @@ def test_a_hidden_constant_is_refuted_by_a_zero_right_side():
     "statement, given",
     [
         (r"x^{10} \lesssim e^x", ["x > 0"]),
+        (r"\log p \lesssim \log(p/s)", [r"1 \le s \le p^{0.99}", r"p \ge 4"]),
         (r"\frac{1}{1 - x + 10^{-15}} \lesssim 1", ["0 < x < 1"]),
         (r"\|x\|_1 \lesssim \|x\|_2", [r"x \in \mathbb{R}^d", r"d \le 500"]),
         (r"\|x\|_1 \lesssim \|x\|_2", [r"x \in \mathbb{R}^d", r"d \le 1/c", r"c \ge 0.01"]),
