@@ -6,9 +6,11 @@ from dataclasses import dataclass, field
 
 from ..errors import unknown_name
 from .context import Premise
+from .prose.conditions import defines, subjects_of
+from .source.displays import cut
 from .source.expansion import SourceProblem
 from .source.pieces import Comment, Maths
-from .source.tokens import Place
+from .source.tokens import Place, tokenise
 from .symbols import symbols_of_premise
 
 VERBS = ("given", "claim", "skip")
@@ -51,8 +53,15 @@ def instructions_of(comments: Iterable[Comment], problems: list[SourceProblem]) 
             conditions = re.sub(r"^only\b", "", rest)
             texts = filter(None, map(str.strip, _BETWEEN_CONDITIONS.split(conditions)))
             into = found.given if conditions == rest else found.only.setdefault(comment.place, [])
-            into += [
-                Premise(text, comment.place, symbols_of_premise(text), fresh=True, in_comment=True)
-                for text in texts
-            ]
+            into += [_premise(text, comment.place) for text in texts]
     return found
+
+
+def _premise(text: str, place: Place) -> Premise:
+    """The reader of lemmas takes the text as it is. Its form tells which later one replaces it."""
+    pieces = cut(tokenise(text, ""), displayed=False, read_prose=lambda _: [])
+    is_plain = len(pieces) == 1 and not re.search(r"[<>!=]=|(?<![\\a-z])[a-z]{3}", text)
+    maths = pieces[0] if is_plain and isinstance(pieces[0], Maths) and pieces[0].signs else None
+    symbols = symbols_of_premise(text)
+    subjects = subjects_of(maths) if maths and defines(maths) else symbols
+    return Premise(text, place, subjects, fresh=True, formula=maths, in_comment=True)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from ..errors import BoundkitError, unknown_name
 from .comments import Instructions, instructions_of
 from .context import Context, Goal, Premise, doubted
-from .lines import Line, LineKind, Surroundings, lines_of
+from .lines import Line, LineKind, lines_of
 from .loading import expand
 from .ownership import Owner, owners
 from .prose.cases import without_excluded
@@ -21,6 +21,7 @@ from .source.expansion import SourceProblem
 from .source.passages import passages_of
 from .source.pieces import Comment, Maths, Passage
 from .source.tokens import Place
+from .surroundings import Surroundings
 
 LONGEST_CITATION = 4  # statements that take over each other's hypotheses
 
@@ -122,7 +123,8 @@ class _Reading:
             self._proof(passage, self._owners[passage], own)
         else:
             self._text.read(passage)
-            self._standing = self._standing + Context(own.conditions)
+            said = Context(own.conditions)
+            self._standing = without_excluded(self._standing, said) + said
             return Instructions(claim=own.claim, skips=own.skips)
         return Instructions()
 

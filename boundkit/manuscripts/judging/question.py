@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from ..context import Premise
-from ..lines import Line, connected
+from ..lines import Line
+from ..relevance import connected
 from ..symbols import is_call
 
 

@@ -1,0 +1,118 @@
+"""What the rest of the paper, and authors' habits, add to a line's own hypotheses."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from .context import Context, Doubt, Premise
+from .prose.conditions import defines, is_range, subject_terms
+from .prose.conventions import topics_of
+from .prose.standing import Force, Mention, Standing
+from .relevance import connected
+from .source.tokens import Place
+from .symbols import indices_of, is_call, symbols_of, symbols_of_premise
+
+_WHOLE_BY_HABIT = {"n", "m", "k", "d", "i", "j", "N", "M", "K", "T"}
+_POSITIVE_BY_HABIT = re.compile(r"\\[a-z]+|[A-Zdkmnpqrst]")
+MOST_STANDING = 12  # symbols for which the running text is searched, for one line
+
+
+@dataclass(frozen=True)
+class Surroundings:
+    """What stands outside a statement or a proof."""
+
+    text: Standing
+    comments: tuple[Premise, ...]  # "given", from there on
+    section: int
+    topics: frozenset[str]  # the kinds of thing that its words speak of
+
+
+def surrounded(
+    latex: str, place: Place, context: Context, around: Surroundings
+) -> tuple[Context, tuple[Premise, ...]]:
+    """The line's context with further cautions and doubts, and the premises from elsewhere."""
+    own = context.given
+    fresh = {symbol for premise in own if premise.fresh for symbol in _introduced(premise)}
+    said = {symbol for premise in own for symbol in premise.subjects}
+    commented = {symbol for premise in around.comments for symbol in premise.subjects}
+    standing, extra = list(around.comments), Context()
+    seen = indices_of(latex)
+    for _ in range(MOST_STANDING):
+        used = connected(latex, [*own, *standing])
+        symbols = [*symbols_of(latex), *(s for p in used for s in symbols_of_premise(p.text))]
+        symbol = next((symbol for symbol in symbols if symbol not in seen), None)
+        if symbol is None:
+            break
+        seen.add(symbol)
+        is_declared = symbol in said | fresh | commented
+        for mention in around.text.about(symbol, around.section):
+            is_fresh = symbol in fresh | commented
+            given, more = _weighed(mention, symbol, around.section, is_fresh, is_declared)
+            standing += [premise for premise in given if premise not in standing]
+            extra, is_declared = extra + more, is_declared or bool(given or more.doubts)
+    else:
+        extra += Context(doubts=(Doubt("it has too many symbols to trace", place),))
+    topics = around.topics | topics_of(latex)
+    general = tuple(
+        replace(doubt, topics=()) if topics & set(doubt.topics) else doubt
+        for doubt in around.text.conventions.doubts.values()
+    )
+    context = context + extra + Context(cautions=tuple(_habits(own)), doubts=general)
+    doubts = (d for d in context.doubts if not d.is_narrow or seen.intersection(d.symbols))
+    return replace(context, doubts=tuple(doubts)), tuple(connected(latex, standing, own))
+
+
+def _introduced(premise: Premise) -> tuple[str, ...]:
+    r"""Its subjects, and the sizes in "x_1, \dots, x_n \in \mathbb{R}^d"."""
+    sizes = re.findall(r"\\mathbb.*|dots.*?_ ?(?:\{[^{}]*\}|\\?\w)", premise.text)
+    return (*premise.subjects, *symbols_of(" ".join(sizes).replace("dots", "")))
+
+
+def _weighed(
+    mention: Mention, symbol: str, section: int, is_fresh: bool, is_declared: bool
+) -> tuple[tuple[Premise, ...], Context]:
+    """What the line takes as given from a sentence elsewhere, and what it must merely respect."""
+    context = mention.context
+    rest = replace(context, given=())
+    if mention.force is Force.THROUGHOUT and not context.doubts:
+        given = tuple(p for p in context.given if symbol in p.subjects or not p.subjects)
+        return given, rest + Context(cautions=tuple(p for p in context.given if p not in given))
+    if is_fresh and mention.force is Force.MENTIONED:
+        return (), Context()
+    if is_fresh and mention.force is Force.INTRODUCED:
+        ranges = (p for p in context.given if "=" not in p.text and symbol in p.subjects)
+        return (), Context(cautions=tuple(replace(p, is_incidental=True) for p in ranges))
+    given = tuple(premise for premise in context.given if symbol in premise.subjects)
+    defined = all(p.formula and is_call(p.formula.terms[0]) and defines(p.formula) for p in given)
+    is_near = defined or mention.force is Force.ASSUMED or mention.section == section
+    is_example = any(
+        p.formula and defines(p.formula) and len(symbols_of(p.text)) < 2 for p in given
+    )
+    is_stated = all(p.formula and (defined or is_range(p.formula)) for p in given)
+    if is_declared or (context.doubts and not is_stated) or is_example or not (given and is_near):
+        return (), context.as_cautions()
+    if mention.force is Force.MENTIONED and not defined:
+        reason = f"only the running text says what {symbol} is"
+        rest += Context(doubts=(Doubt(reason, given[0].place),))
+    return given, rest + Context(cautions=tuple(p for p in context.given if p not in given))
+
+
+def _habits(given: tuple[Premise, ...]) -> Iterator[Premise]:
+    """Authors leave unsaid that n is whole, and that a small ε is positive."""
+    about: dict[str, list[Premise]] = {}
+    for premise in given:
+        for symbol in premise.subjects:
+            about.setdefault(symbol, []).append(premise)
+    for symbol, premises in about.items():
+        written = [p.formula for p in premises if p.formula and symbol in subject_terms(p.formula)]
+        is_literal = any(premise.in_comment for premise in premises)
+        if is_literal or len(written) < len(premises) or any(map(defines, written)):
+            continue
+        signs = {sign.latex for maths in written for sign in maths.signs}
+        if not signs <= {"<", ">", r"\le", r"\ge"}:
+            continue
+        if symbol in _WHOLE_BY_HABIT or (symbol == "t" and written[0].text.endswith(r"\ge 1")):
+            yield Premise(rf"{symbol} \in \mathbb{{Z}}", premises[0].place, (symbol,))
+        from_above = all(maths.terms[0] == symbol and maths.terms[1] != "0" for maths in written)
+        if from_above and signs <= {"<", r"\le"} and _POSITIVE_BY_HABIT.fullmatch(symbol):
+            yield Premise(f"{symbol} > 0", premises[0].place, (symbol,))

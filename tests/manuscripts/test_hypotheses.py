@@ -1,0 +1,120 @@
+"""Hypotheses in prose, and the rule that a line in doubt is never refuted."""
+
+import json
+
+import pytest
+
+
+def lemma(text, proof=""):
+    proved = rf"\begin{{proof}}{proof}\end{{proof}}" if proof else ""
+    return rf"\begin{{lemma}}{text}\end{{lemma}}{proved}"
+
+
+def verdicts(report):
+    return [line["verdict"] for line in report["results"]]
+
+
+@pytest.mark.parametrize(
+    ("text", "premises"),
+    [
+        (r"For all $x \geq 0$, $x<2x$.", [r"x \ge 0"]),
+        (r"$x<2x$ holds whenever $x$ is positive.", ["x > 0"]),
+        (r"\[x<2x, \qquad x>0.\]", ["x > 0"]),
+        (r"\[x<2x \quad\forall x\in(0,1)\]", [r"x \in (0,1)"]),
+        (r"We have $x<2y$, where $y=x^2$ and $x>1$.", ["y = x^2", "x > 1"]),
+        (
+            r"Let $A, B$ be positive semidefinite. Then $A \preceq A+B$.",
+            ["A, B is positive semidefinite"],
+        ),
+        (r"Let $c>0$ and $A$ be symmetric. Then $cA=Ac$.", ["c > 0", "A is symmetric"]),
+        (r"For any positive integer $n$, $n<2n$.", [r"n \in \mathbb{N}", r"n \ge 1"]),
+        (r"Every $x>0$ that satisfies $x^2<x$ satisfies $x^3<x$.", ["x > 0", "x^2 < x"]),
+        (r"If $x$ is at least $1$, then $x \le x^2$, with equality iff $x=1$.", [r"x \ge 1"]),
+        (r"Let $f$ be convex and $L$-smooth. Then $f(x)<f(y)$.", ["f is convex", "f is L-smooth"]),
+        (
+            r"Assume:\begin{itemize}\item $x>0$;\item $x<1$.\end{itemize} Then $x^2<x$.",
+            ["x > 0", "x < 1"],
+        ),
+        (r"\[x>1 \implies x<x^2\]", ["x > 1"]),
+        (r"Suppose $a_i>0$ for all $i$. Then $\sum_i a_i>0$.", ["a_i > 0 for all i"]),
+    ],
+)
+def test_prose_becomes_premises(lines, text, premises):
+    (line,) = lines(lemma(text))
+    assert [premise.text for premise in line.context.given] == premises
+    assert line.context.doubts == ()
+
+
+def test_each_part_has_its_own_range(lines):
+    first, second = lines(lemma(r"For $x \ge 0$, $x \le 2x$, and for $x<0$, $2x<x$."))
+    assert [p.text for p in first.context.given + second.context.given] == [r"x \ge 0", "x < 0"]
+
+
+# Each is true as it is meant, and false if its symbols range over all that is declared of them.
+TRUE_IN_CONTEXT = [
+    lemma(r"We have $x^2 \le x$."),
+    lemma(r"Let $x>0$ be admissible. Then $x^2 \le x$."),
+    lemma(r"Let $x>0$. Then $x^2 \le x$. Here $x$ is a probability."),
+    lemma(r"Let $x>0$. Then $x^2 \le x$ unless $x>1$."),
+    lemma(r"Let $x>0$. Then $x^2 \le x$ if and only if $x \le 1$."),
+    lemma(r"For some $x>0$, $x^2 \le x$."),
+    lemma(r"For $x>0$ small enough, $x^2 \le x$."),
+    lemma(r"For $x>0$, $\sqrt x \le C(1+x)$, where $C>0$ is a constant."),
+    lemma(r"Let $a,b>0$ with $a \le bt+b/t$ for all $t>0$. Then $a \le 2b$."),
+    lemma(r"Let $a,b>0$. Suppose that for each $t>0$ we have $a \le bt+b/t$. Then $a \le 2b$."),
+    lemma(r"For $x \ge 0$ and $n \ge 0$, $(1+x)^n \ge 1+nx$."),
+    lemma(r"For $\delta \le 1$, $\delta^2 \le \delta$."),
+    r"Throughout, $\eta \le 1$." + lemma(r"For $\eta>0$, $\eta^2 \le \eta$."),
+    lemma(r"For $\eta>0$, $\eta^2 \le \eta$.") + r"Throughout the paper, $\eta \le 1$.",
+    r"We assume that $\eta$ is small." + lemma(r"For $\eta>0$, $\eta^2 \le \eta$."),
+    r"Let $r$ be the reward." + lemma(r"If $r>0$, then $r^2 \le r$."),
+    r"All matrices are symmetric." + lemma(r"For $A \in \R^{d \times d}$, $A = A^\top$."),
+    r"Logarithms are in base two." + lemma(r"For $u \in [0,1]$, $\log(1+u) \ge u$."),
+    *(
+        lemma(r"For $x,y>0$, $xy \le x^2+y^2$.", proof)
+        for proof in [
+            r"If $x \ge y$, then \[xy \le x^2.\] Otherwise, \[xy \le y^2.\]",
+            r"Without loss of generality $x \ge y$. Then \[xy \le x^2.\]",
+            r"The claim is trivial for $x \le y$. So \[xy \le x^2.\]",
+            r"Call the larger one $x$. Then \[xy \le x^2.\]",
+            r"Above the diagonal, \[xy \le y^2.\]",
+            r"Suppose not. Then \[x^2+y^2 < xy.\]",
+            r"We have \[xy \le x^2.\] Here we assumed that $x \ge y$.",
+            r"Setting the derivative to zero, \[2xy = y^2.\]",
+            r"Choose $y=x$, so \[x^2+y^2 = 2xy.\]",
+            r"Note that \[xy \le x^2 \iff y^2 \le xy.\]",
+        ]
+    ),
+]
+
+
+@pytest.mark.parametrize("body", TRUE_IN_CONTEXT)
+def test_a_line_that_is_true_in_its_context_is_not_accused(audit, body):
+    code, report = audit(body)
+    assert report["counts"]["lines"] > 0
+    assert (code, verdicts(report).count("refuted")) == (0, 0)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        lemma(r"For $x>0$, $x^2 \le x$."),
+        r"Throughout, $\eta$ lies in $(0,2]$." + lemma(r"We have $\eta^2 \le \eta$."),
+        r"We write $x^\top$ for the transpose of $x$." + lemma(r"For $x>0$, $x^2 \le x$."),
+        r"The divergence is \[\mathrm{dv}(p,q) = p/q.\]"
+        + lemma(r"For $p,q>0$, $\mathrm{dv}(p,q)<p$."),
+        r"\begin{assumption}\label{a}$0<x<2$.\end{assumption}" + lemma(r"Under \ref{a}, $x^2<x$."),
+        lemma(r"For $x>0$, $x<2x$.", r"If $x \le 1$, then \[x^2 \le x.\] Otherwise \[x^2 \le x.\]"),
+        lemma(r"For $x>0$, $x<2x$.", r"Put $y=x/2$. By Jensen's inequality, \[x^2 \le y^2.\]"),
+    ],
+)
+def test_a_false_line_is_refuted_once_its_context_is_understood(audit, body):
+    code, report = audit(body)
+    assert (code, verdicts(report).count("refuted")) == (1, 1)
+
+
+def test_the_planted_errors_of_a_draft_are_found_and_no_true_line_accused(cases, cli_json):
+    key = json.loads((cases / "draft-a.key.json").read_text())
+    _, report = cli_json("audit", cases / "draft-a.tex", "--budget", "quick")
+    refuted = {line["line"] for line in report["results"] if line["verdict"] == "refuted"}
+    assert refuted == {entry["line"] for entry in key if entry["truth"] == "false"}
