@@ -40,7 +40,7 @@ class Undecided:
 
     Attributes:
         applicable: false if the link is outside the prover's language, so that nothing was tried.
-        undefined: where a side has no value though the premises hold, if such a place was found.
+        undefined: a sentence on where a side has no value though the premises hold, if known.
     """
 
     reason: str

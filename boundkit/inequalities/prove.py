@@ -44,7 +44,7 @@ def _decide(lemma: ParsedLemma, link: Assertion, effort: float) -> Outcome:
     except (TooLargeError, RecursionError):
         return Undecided("its terms grow too large for the prover")
     except OutOfEffortError:
-        return Undecided("no proof was found within the effort allowed")
+        return Undecided("the effort allowed ran out")
 
 
 def _require_expressible(lemma: ParsedLemma, link: Assertion) -> None:

@@ -58,7 +58,7 @@ def _as_written(
                 return [(0, opening), *argument.lines()]
     argument = search.prove(Goal(claim.fact, claim.domain))
     if argument is None:
-        return Undecided("no proof was found")
+        return Undecided("the prover's methods did not suffice")
     return argument.lines(plain(link, lemma))
 
 
@@ -101,4 +101,5 @@ def _undefined(need: Fact, region: Region, search: Search) -> Undecided:
     if point is None:
         return Undecided(f"a side needs {need}, which could not be shown from the premises")
     place = point_text(point)
-    return Undecided(f"a side needs {need}, which fails at {place}", undefined=place)
+    finding = f"A side has no value at {place}, where the premises hold: it needs {need}."
+    return Undecided(f"a side needs {need}, which fails at {place}", undefined=finding)

@@ -24,7 +24,9 @@ Box = Mapping[str, tuple[Fraction, Fraction]]
 
 def by_boxes(goal: Goal, signs: Signs) -> Argument | None:
     f = goal.term
-    if len(f.names) > _MOST_VARIABLES or np.any(signs.samples(goal.region, f.names).signs(f) == 0):
+    if not 0 < len(f.names) <= _MOST_VARIABLES or np.any(
+        signs.samples(goal.region, f.names).signs(f) == 0
+    ):
         return None
     whole = _hull(goal, signs)
     if whole is None:

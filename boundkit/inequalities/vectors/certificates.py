@@ -65,7 +65,7 @@ def by_adding(system: System, signs: Signs, splits: int = 0) -> Lines | None:
     obstacles: list[Term] = []
     for summands in _candidates(system, signs):
         if (failed := _unproved(summands, system, signs)) is None:
-            return [(0, "the gap is " + _written(summands))]
+            return [(0, "the gap between the sides is " + _written(summands))]
         obstacles += failed
     for turn in obstacles[:1] if splits < _MOST_SPLITS else ():
         cases = [(fact, system) for fact in (positive(turn), positive(-turn), Fact(turn, "=="))]
@@ -121,6 +121,7 @@ def _candidates(system: System, signs: Signs) -> Iterator[Sum]:
             if (found := _weighed(plain, system.vectors, at, signs)) is None:
                 break
             yield found
+    system = replace(system, rows=tuple(row for row in system.rows if row.kind != "textbook"))
     for at in points:
         if (found := _summands(system, at, signs)) is None:
             return

@@ -39,7 +39,7 @@ def decide_vectors(lemma: ParsedLemma, link: Assertion, search: Search) -> Outco
         if reasons[0] and all(reasons):
             return Contradictory(reasons[0])
         return Undecided("no vectors or functions were found that meet the premises")
-    undecided = Undecided("no proof was found within the effort allowed")
+    undecided = Undecided("the effort allowed ran out")
     with signs.work.share(0.6):
         lines = _undefined(cases, search) or _proof(cases, link, search)
         if not isinstance(lines, Undecided):
@@ -103,4 +103,4 @@ def _proof(cases: Sequence[Description], link: Assertion, search: Search) -> Lin
             lines += introduced([line for proof in proofs for line in proof or ()], case)
         else:
             return lines
-    return Undecided("no proof was found")
+    return Undecided("the prover's methods did not suffice")
