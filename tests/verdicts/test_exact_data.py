@@ -94,6 +94,14 @@ def test_a_finite_difference_holds_until_rounding_takes_over(check):
     assert check(table, "h^3").verdict == "violated"
 
 
+@pytest.mark.parametrize("smallest", [9, 10, 16])
+def test_a_finite_difference_by_decades(check, smallest):
+    h = 10.0 ** -np.arange(1, smallest + 1)
+    table = {"h": h, "y": np.abs((np.sin(1 + h) - np.sin(1)) / h - np.cos(1))}
+    assert check(table, "h").verdict == "consistent"
+    assert check(table, "h^2").verdict == "violated"
+
+
 @pytest.mark.parametrize("floor", [1e-3, 1e-6, 1e-9])
 def test_a_bias_or_a_noise_floor_is_no_rounding(rng, check, floor):
     for noise in (1, rng.chisquare(5, len(K)) / 5):

@@ -19,6 +19,7 @@ from ..thresholds import (
     FLOOR_MARGIN,
     MIN_LEVELS,
     MIN_LEVELS_IF_NOISY,
+    SMOOTH_LEVELS,
     STALLED,
     STALLED_IF_GEOMETRIC,
     STILL_HELD,
@@ -80,7 +81,8 @@ def _floor(
     """The floor of one line, whose points run toward an open end."""
     if len(sizes) < MIN_LEVELS or not sizes.max() > 0:
         return None
-    scale, peak = max(sizes.max(), 1.0), int(sizes.argmax())
+    peak = int(sizes[: np.where(sizes > 0, sizes, np.inf).argmin() + 1].argmax())
+    scale = max(sizes[peak], 1.0)
     zeros = int(np.flatnonzero(sizes).max()) + 1  # where only zeros are left
     # Single values on a floor can be far below it, so its level is read from three in a row.
     padded = np.append(sizes[:zeros], [0.0, 0.0])
@@ -138,7 +140,7 @@ def _is_rounding(
     earlier = max(first - 1 - first // 4, 1) - 1
     before = np.log(sizes[earlier] / sizes[first - 1]) / (place[first - 1] - place[earlier])
     start = first - 1 if geometric else first + int((tail <= TURNED_BACK * level).argmax())
-    start = min(start, len(sizes) - 2)
+    start = min(start if geometric or falling else first + int(tail.argmin()), len(sizes) - 2)
     after = np.log(sizes[start] / max(sizes[-1], level)) / (place[-1] - place[start])
     stuck = (changes[tail[1:] > 0] == 0).any()
     if not (after < (STALLED_IF_GEOMETRIC if geometric else STALLED) * before or first == 1):
@@ -146,7 +148,10 @@ def _is_rounding(
     noisy = _noisy(design, axis)
     if level <= (DOUBLE_FLOOR_IF_NOISY * sizes[0] if noisy else DOUBLE_FLOOR * scale):
         return stuck or geometric or not falling or len(tail) <= MIN_LEVELS or noisy
-    last_third = tail[-max(len(tail) // 3, 1) :]
-    turned_back = not geometric and np.median(last_third) >= TURNED_BACK * level
-    erratic = zigzags(place[first:], tail).any()
-    return bool(stuck or (turned_back and erratic and not design.replicated))
+    if stuck or geometric or design.replicated:
+        return bool(stuck)
+    last_third = np.median(tail[-max(len(tail) // 3, 1) :])
+    if design.axes[axis].high <= 1 and len(tail) < SMOOTH_LEVELS:  # a step size, in few levels
+        return bool(last_third > STILL_HELD * tail.min())
+    erratic = design.axes[axis].high <= 1 or zigzags(place[first:], tail).any()
+    return bool(last_third >= TURNED_BACK * level and erratic)
