@@ -72,7 +72,12 @@ def _with_outcome(
             summary = f"No constant will do: the ratio of the sides is unbounded along {curve}."
             checked = "by its leading terms, as `boundkit compare` does"
             return replace(
-                result, verdict=Verdict.REFUTED, summary=summary, recheck=checked, constant=None, remedy=()
+                result,
+                verdict=Verdict.REFUTED,
+                summary=summary,
+                recheck=checked,
+                constant=None,
+                remedy=(),
             )
         case Counterexample():
             return _refuted(result, outcome, link, lemma)
