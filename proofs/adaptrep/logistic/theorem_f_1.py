@@ -1,6 +1,7 @@
 """Theorem F.1: the excess risk of fine-tuning for logistic regression. It misses a term."""
 
 import functools
+from typing import Any
 
 import numpy as np
 
@@ -131,34 +132,84 @@ def random_tasks(
     delta_0: float,
     kappa: float,
     delta: float,
+    c: float = 1.0,
     *,
     trials: int,
     rng: np.random.Generator,
 ) -> np.ndarray:
     """Tasks whose offsets are independent."""
-    truth = draw_truth(d=d, k=k, T=T, r=r, delta_0=delta_0, trials=trials, rng=rng)
+    truth = draw_truth(d=d, k=k, T=T, r=r, delta_0=delta_0, c=c, trials=trials, rng=rng)
     inputs, targets = family(d, kappa), truth.draw_targets(4, rng)
     return both_stages(inputs, truth, targets, n_S=n_S, n_T=n_T, delta=delta, rng=rng)[0]
+
+
+def sought_tasks(
+    n_S: int,
+    r: float,
+    delta_0: float,
+    B_star: np.ndarray,
+    shifts: np.ndarray,
+    *,
+    trials: int,
+    rng: np.random.Generator,
+) -> np.ndarray:
+    """Any span and any shifts of two tasks. The value is the floor, a lower bound on the risk."""
+    tasks = r * np.array([[1], [-1]]) * (B_star + delta_0 * shifts)
+    spans = np.broadcast_to(B_star[:, None], (trials, 2, 1))
+    truth, inputs = Truth(spans, np.broadcast_to(tasks, (trials, 2, 2)), r, delta_0), Cube(2)
+    span, _ = train_source(inputs.sample(truth.tasks, n_S, rng), k=1, n=n_S, r=r, delta_0=delta_0)
+    beta = prescribed(inputs, r=r, delta_0=delta_0, delta=_SETTINGS["delta"], n_T=n_S).beta
+    reach = target_reach(span, r=r, delta_0=delta_0, kappa=1, beta=beta)
+    return reach.best_risk(inputs, truth.draw_targets(64, rng))[0]
 
 
 def _curvature(family: type[Inputs], d: int, r: float, delta_0: float) -> float:
     return family(d).curvature(r * (1 + delta_0))
 
 
-_SETTINGS = {"r": 1, "c": 1, "delta": 0.25, "trials": 20, "block": 20, **SPECTRUM}
+_SETTINGS: dict[str, Any] = {"r": 1, "c": 1, "delta": 0.25, "trials": 20, "block": 20, **SPECTRUM}
 _TWINS = {"n_S": "n", "n_T": "n", "d": 2, "k": 1, "T": 2, "kappa": 1, **_SETTINGS}
 _RANDOM = {"d": 4, "k": 2, "kappa": 2, **_SETTINGS}
 _ON_CUBE = functools.partial(_curvature, Cube)
 
 theorem_f_1.experiment(n=bk.sweep(10**2, 10**16, levels=8), delta_0=0.5, **_TWINS)(aligned)
+theorem_f_1.experiment(
+    n=bk.sweep(10**6, 10**16, levels=5),
+    B_star=bk.spaces.sphere(2),
+    shifts=bk.spaces.stack(bk.spaces.ball(2), 2),
+    delta_0=0.5,
+    **_TWINS | {"block": 5},
+)(sought_tasks)
 theorem_f_1_repaired.experiment(
     n=bk.sweep(10**4, 10**16, base=10**16),
     delta_0=bk.sweep(1e-3, 0.5, base=0.5),
     q=_ON_CUBE,
     grid=False,
     rays=[{"n": 1, "delta_0": -0.25}],
+    cost="1",
     **_TWINS,
 )(aligned)
+theorem_f_1_repaired.experiment(
+    name="every-term",
+    n_S=bk.sweep(10**3, 10**16, levels=4, base=10**16),
+    n_T=bk.sweep(10**3, 10**16, levels=4, base=10**16),
+    T=bk.sweep(8, 128, levels=3, base=8),
+    d=bk.sweep(2, 8, levels=3, base=4),
+    k=bk.sweep(1, 4, levels=3, base=2),
+    r=bk.sweep(0.01, 2, levels=3, base=1),
+    delta_0=bk.sweep(1e-8, 0.5, levels=4, base=1e-8),
+    kappa=bk.sweep(1, 100, levels=3, base=1),
+    c=bk.sweep(0.01, 1, levels=3, base=1),
+    delta=bk.sweep(0.1, 0.8, levels=3, base=0.25),
+    q=_ON_CUBE,
+    trials=30,
+    block=30,
+    grid=False,
+    rays=[],
+    cost="(T + 32)*(2^d + 32)",
+    memory="1500*(T + 32)*2^d",
+    **SPECTRUM,
+)(functools.partial(random_tasks, Cube))
 
 for claim in (theorem_f_1, theorem_f_1_repaired):
     claim.experiment(

@@ -8,7 +8,6 @@ from ..citation import cite
 from ..linear.model import unit_rows
 from . import setting
 from .complexities import source_supremum
-from .network import TANH
 from .rates import SOURCE
 from .tasks import signed_shares
 
@@ -29,8 +28,8 @@ lemma_e_6 = bk.Claim(
     ],
     trivial="2*L*sqrt(2*k) + L/beta",
     notes=[
-        "The activation is tanh, and the input is uniform on 64 random points of the unit sphere, "
-        "so that a sample of any size is drawn exactly, as counts.",
+        "The activation is L·tanh(mz)/m, and the input is uniform on 64 random points of the "
+        "unit sphere, so that a sample of any size is drawn exactly, as counts.",
         "The supremum is climbed to on real networks, and so is bounded only from below. The "
         "climb may leave Assumption E.1(c), which enlarges the class.",
     ],
@@ -38,17 +37,20 @@ lemma_e_6 = bk.Claim(
 
 
 @lemma_e_6.experiment(
-    n_S=bk.sweep(10, 10**9, levels=5, base=1000),
+    n_S=bk.sweep(10, 10**9, levels=5, base=1000, reach=10**16),
     T=bk.sweep(1, 256, levels=5, base=4),
     k=bk.sweep(1, 32, levels=6, base=2),
     d=bk.sweep(2, 128, levels=5, base=6),
-    beta=bk.sweep(1, 10**8, levels=5, base=10**8),
+    beta=bk.sweep(1, 10**8, levels=5, base=10**8, reach=10**16),
+    L=bk.sweep(1e-3, 1e3, levels=3, reach=10**8),
+    m=bk.sweep(1e-3, 1e3, levels=3),
+    mu="4*L*m/sqrt(27)",
     points=64,
     trials=10,
     block=5,
     rays=[{"T": 1, "k": 1}, {"n_S": 2, "beta": 1}],
     memory="1000*T*k*(points + d)",
-    **TANH,
+    cost="T*k*(points + 8*d)",
 )
 def climbed_supremum(
     n_S: int,
@@ -57,6 +59,8 @@ def climbed_supremum(
     d: int,
     beta: float,
     points: int,
+    L: float = 1.0,
+    m: float = 1.0,
     *,
     trials: int,
     rng: np.random.Generator,
@@ -64,4 +68,5 @@ def climbed_supremum(
     """The best fit to random signs that ascent finds, over the start and every adaptation."""
     support = unit_rows(rng.standard_normal((points, d)))
     A = unit_rows(rng.standard_normal((trials, 1, k, d)))
-    return source_supremum(signed_shares(n_S, (trials, T, points), rng), A, beta, support)
+    signs = signed_shares(n_S, (trials, T, points), rng)
+    return L / m * source_supremum(signs, A, beta, m * support)

@@ -22,16 +22,21 @@ class Network:
     ) -> None:
         self._points, self._scale = points, scale
         self._signs = start_weights(A.shape[-2])
-        self._start = np.tanh(_times(doubled(A), points.T))
+        self._inputs = _times(doubled(A), points.T)
+        self._start = np.tanh(self._inputs)
+        self._saturates = np.abs(points).max() > 2 * scale
         self._start_slope = 1 - self._start**2
         self.adapt(adaptation)
 
     def adapt(self, adaptation: np.ndarray) -> None:
         """Move to another adaptation of the same start."""
         self._head = adaptation[..., -1:]
-        shift = np.tanh(_times(adaptation[..., :-1], self._points.T / self._scale))
-        # The addition formula, because a difference of two tanh would lose log₁₀ β digits.
-        self._change = self._start_slope * shift / (1 + self._start * shift)
+        move = _times(adaptation[..., :-1], self._points.T / self._scale)
+        if self._saturates:
+            self._change = np.tanh(self._inputs + move) - self._start
+        else:  # the addition formula, because a difference of two tanh would lose log₁₀ β digits
+            shift = np.tanh(move)
+            self._change = self._start_slope * shift / (1 + self._start * shift)
         self._active = self._start + self._change
         outputs = self._head.mT @ self._active + (self._scale * self._signs.T) @ self._change
         self.outputs: np.ndarray = outputs[..., 0, :]

@@ -35,6 +35,18 @@ def true_condition(d: int, k: int) -> float:
     return condition(true_start(d, k), input_points(d, k))
 
 
+def balanced_points(sharpness: float) -> np.ndarray:
+    """Three inputs in the unit disc, times m, on which one neuron's features have κ near 10.
+
+    The activation tanh(mz)/m on x is tanh on mx, up to the factor 1/m.
+    """
+    return np.array([[sharpness, 0], [0.6, 0], [0, 0.6]])
+
+
+def balanced_condition(m: float) -> float:
+    return condition(true_start(2, 1), balanced_points(m))
+
+
 @dataclass(frozen=True)
 class Truth:
     """Tasks are networks at scale β, with the true start and the adaptation [Σ_i z_i·Δ*_i | w]."""
@@ -60,10 +72,13 @@ class Truth:
         w, z = (polar(rng.standard_normal((trials, size, size))) for size in (2 * k, k))
         return self._cycle(w, z, 4 * k)
 
-    def outputs(self, adaptations: np.ndarray, beta: float) -> np.ndarray:
+    def outputs(
+        self, adaptations: np.ndarray, beta: float, points: np.ndarray | None = None
+    ) -> np.ndarray:
         """The tasks' values on the input's support, as (trials, tasks, m)."""
         _, k, _, d = self.directions.shape
-        return Network(true_start(d, k), adaptations, beta, input_points(d, k)).outputs
+        points = input_points(d, k) if points is None else points
+        return Network(true_start(d, k), adaptations, beta, points).outputs
 
     def _cycle(self, w_axes: np.ndarray, z_axes: np.ndarray, count: int) -> np.ndarray:
         trials, k, _, d = self.directions.shape

@@ -1,6 +1,7 @@
 """Theorem 5.1: the excess risk of fine-tuning a two-layer network."""
 
 import functools
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -13,8 +14,18 @@ from . import setting, tasks
 from .derivations import derive_theorem
 from .network import TANH
 from .rates import full_bound, network_bound
-from .tasks import Samples, Truth, input_points, true_condition
+from .tasks import (
+    Samples,
+    Truth,
+    balanced_condition,
+    balanced_points,
+    input_points,
+    true_condition,
+    true_start,
+)
 from .training import proof_step, smooth_step, train_source, train_target
+
+_MOST_STEPS = 300
 
 theorem_5_1 = bk.Claim(
     "theorem-5.1",
@@ -46,8 +57,9 @@ theorem_5_1 = bk.Claim(
         "that of the true start, and is not enforced on the learned one.",
         "risk_0 is the excess risk of the first iterate, which predicts 0. κ is 500 or more, "
         "so the rate beats it only beyond a million target samples.",
-        "As n_S ≥ n_T, the term in n_S·T is always far below the first here, and is not tested.",
-        "The printed rate has no 1/δ and no log(n_S·T), and δ is held fixed here. r_full is what "
+        "The risk comes near the rate only where κ is small, which takes a sharper activation "
+        "and inputs chosen for it: that is the experiment 'well-conditioned'.",
+        "The printed rate has no 1/δ and no log(n_S·T). r_full is what "
         "the proof gives with nothing absorbed: try it with --bound r_full.",
     ],
 )
@@ -66,31 +78,40 @@ def both_stages(
     kappa: float,
     s: float,
     step: str,
+    L: float = 1.0,
     *,
     trials: int,
     rng: np.random.Generator,
 ) -> dict[str, np.ndarray]:
-    """Train the start on the source tasks, then descend on each of several targets."""
+    """Train the start on the source tasks, then descend on each of several targets.
+
+    The activation is L·tanh, which is tanh in units of L."""
     if step not in ("proof", "smooth"):
         raise bk.BoundkitError(f"'step' is 'proof' or 'smooth', not {step!r}.")
     points, truth = input_points(d, k), Truth.draw(d, k, trials, rng)
-    source = Samples.draw(points, truth.outputs(truth.source_tasks(T), beta), n_S, s, rng)
+    source = Samples.draw(points, truth.outputs(truth.source_tasks(T), beta), n_S, s / L, rng)
     guess = unit_rows(rng.standard_normal((trials, 1, k, d)))
     A, _ = train_source(source, guess, beta=beta, tolerance=1e-3 / n_S)
 
     targets = truth.outputs(truth.draw_targets(rng), beta)
-    sample = Samples.draw(points, targets, n_T, s, rng)
+    sample = Samples.draw(points, targets, n_T, s / L, rng)
     length = (
-        proof_step(k=k, beta=beta, gamma=gamma, kappa=kappa, s=s, T_PGD=T_PGD, **TANH)
+        proof_step(k=k, beta=beta, gamma=gamma, kappa=kappa, s=s / L, T_PGD=T_PGD, **TANH)
         if step == "proof"
         else smooth_step(A, points)
     )
     path = train_target(sample, A, gamma=gamma, kappa=kappa, steps=T_PGD, step=length)
-    risks = map(Samples.population(points, targets).loss, path)
+    return _least_risk(path, Samples.population(points, targets), L)
+
+
+def _least_risk(
+    path: Iterable[np.ndarray], population: Samples, unit: float
+) -> dict[str, np.ndarray]:
+    risks = map(population.loss, path)
     first = next(risks)
     return {
-        "value": functools.reduce(np.minimum, risks, first).mean(axis=-1),
-        "risk_0": first.mean(axis=-1),
+        "value": unit**2 * functools.reduce(np.minimum, risks, first).mean(axis=-1),
+        "risk_0": unit**2 * first.mean(axis=-1),
     }
 
 
@@ -130,3 +151,76 @@ theorem_5_1.experiment(
 theorem_5_1.experiment(
     name="source-scale", beta=bk.sweep(1, 1000, levels=4), n=10**8, **_LONG_STEPS
 )(both_stages)
+
+
+theorem_5_1.experiment(
+    name="every-term",
+    **_LONG_STEPS
+    | {
+        "n_T": bk.sweep(10**4, 10**16, levels=4, base=10**16),
+        "n_S": bk.sweep(10**4, 10**16, levels=4, base=10**16),
+        "beta": bk.sweep(1, 10**8, levels=4, base=10**8),
+        "T": bk.sweep(4, 40, levels=3, base=4),
+        "L": bk.sweep(1, 10**4, levels=3, base=1),
+        "mu": "4*L/sqrt(27)",
+        "grid": False,
+        "cost": "log(n_T)",
+    },
+)(both_stages)
+
+
+@theorem_5_1.experiment(
+    n_T=bk.sweep(1, 10**12, levels=7, base=10**4, reach=10**16),
+    n_S=bk.sweep(10**12, 10**16, levels=3, base=10**16),
+    beta=bk.sweep(1, 10**8, levels=4, base=10**8),
+    L=bk.sweep(1, 10**4, levels=3, base=1),
+    m=bk.sweep(3, 300, levels=3, base=3),
+    delta=bk.sweep(0.1, 0.8, levels=3, base=0.25),
+    mu="4*L*m/sqrt(27)",
+    kappa=balanced_condition,
+    gamma="kappa*m*beta*sqrt(n_T)",
+    T_PGD="n_T",
+    k=1,
+    T=4,
+    s=0.5,
+    nu_0=1,
+    trials=30,
+    block=30,
+    grid=False,
+    rays=[{"n_T": 4, "m": 1}],  # the proof's steps need n_T ~ m⁴ to take effect
+    cost="1",
+)
+def well_conditioned(
+    n_S: int,
+    n_T: int,
+    T: int,
+    beta: float,
+    gamma: float,
+    kappa: float,
+    L: float,
+    m: float,
+    mu: float,
+    s: float,
+    *,
+    trials: int,
+    rng: np.random.Generator,
+) -> dict[str, np.ndarray]:
+    """One neuron L·tanh(mz)/m on inputs that make κ about 10, with the proof's own step.
+
+    Three points do not pin the start down, so source training begins at the truth.
+    """
+    points, unit, truth = balanced_points(m), L / m, Truth.draw(2, 1, trials, rng)
+    sources = truth.source_tasks(T)
+    source = Samples.draw(points, truth.outputs(sources, beta, points), n_S, s / unit, rng)
+    start = np.broadcast_to(true_start(2, 1), (trials, 1, 1, 2))
+    noise = (s / unit) ** 2 / n_S  # in the loss: smaller gains only fit it
+    A, _ = train_source(source, start, beta=beta, tolerance=noise, adaptation=sources)
+    targets = truth.outputs(truth.draw_targets(rng), beta, points)
+    sample = Samples.draw(points, targets, n_T, s / unit, rng)
+    step = proof_step(k=1, beta=beta, gamma=gamma, kappa=kappa, s=s, T_PGD=n_T, L=L, mu=mu)
+    # Short steps trace a gradient flow, and so do fewer, longer ones. Stopping early can only
+    # raise the least risk.
+    flow, steps = step * unit**2 * n_T, min(n_T, _MOST_STEPS)
+    length = min(flow / steps, smooth_step(A, points))
+    path = train_target(sample, A, gamma=gamma, kappa=kappa, steps=steps, step=length)
+    return _least_risk(path, Samples.population(points, targets), unit)

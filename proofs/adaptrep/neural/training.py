@@ -20,9 +20,14 @@ Parameters = tuple[np.ndarray, ...]
 
 
 def train_source(
-    samples: Samples, A: np.ndarray, *, beta: float, tolerance: float
+    samples: Samples,
+    A: np.ndarray,
+    *,
+    beta: float,
+    tolerance: float,
+    adaptation: np.ndarray | None = None,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Equation 7 from the start A and no adaptation: a local minimum in both at once."""
+    """Equation 7 from the start A and `adaptation`, or none: a local minimum in both at once."""
     step = _safe_step(samples, A.shape[-2])
 
     def update(A: np.ndarray, adaptation: np.ndarray) -> tuple[np.ndarray, Parameters]:
@@ -33,8 +38,9 @@ def train_source(
             into_source_set(adaptation - step * network.gradient(slopes)),
         )
 
-    A, adaptation = _accelerate(update, (A, _no_adaptation(samples, A)), tolerance)
-    return A, adaptation
+    first = _no_adaptation(samples, A) if adaptation is None else adaptation
+    A, reached = _accelerate(update, (A, first), tolerance)
+    return A, reached
 
 
 def least_loss(
