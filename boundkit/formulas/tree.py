@@ -38,6 +38,7 @@ class Apply:
     depth: int = field(init=False, repr=False, compare=False)
     levels: int = field(init=False, repr=False, compare=False)  # of functions and powers
     size: int = field(init=False, repr=False, compare=False)
+    _hash: int = field(init=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
         inner = [node for node in self.arguments if isinstance(node, Apply)]
@@ -45,10 +46,14 @@ class Apply:
         object.__setattr__(self, "levels", levels + (self.operation not in _NO_LEVEL))
         object.__setattr__(self, "depth", 1 + max((node.depth for node in inner), default=0))
         object.__setattr__(self, "size", len(self.arguments) + sum(node.size for node in inner))
+        object.__setattr__(self, "_hash", hash((self.operation, self.arguments)))
         if self.depth > _MAX_DEPTH or self.levels > MAX_LEVELS:
             raise FormulaError(TOO_DEEP)
         if self.size > _MAX_SIZE:
             raise FormulaError(f"Written out, the formula has more than {_MAX_SIZE:,} parts.")
+
+    def __hash__(self) -> int:
+        return self._hash
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Apply, (self.operation, self.arguments)

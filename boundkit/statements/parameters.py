@@ -81,7 +81,8 @@ class Derived:
             raise ArithmeticError(f"it comes to {value}")
         # Up, since sizes are mostly derived to meet a hypothesis; but 4*16^1.5 is 256, not 257.
         nearest = round(value)
-        if abs(value - nearest) <= 1e-13 * abs(value):
+        fits = self.whole or abs(value) < 2**63  # NumPy cannot take the root of a larger int
+        if fits and abs(value - nearest) <= 1e-13 * abs(value):
             return nearest
         return math.ceil(value) if self.whole else value
 

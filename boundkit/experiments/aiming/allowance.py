@@ -5,6 +5,7 @@ dominates the formula is no failure.
 """
 
 from collections.abc import Mapping
+from functools import lru_cache
 
 import numpy as np
 
@@ -25,7 +26,7 @@ def allowed_growth(rate: Rate, values: Mapping[str, Floats], side: int) -> Float
     """How far the log of the ratio may rise in each step along the last axis of the values."""
     shape = np.broadcast_shapes(*(np.shape(value) for value in values.values()))
     with np.errstate(all="ignore"):
-        value, least, most = _steps(rate._expanded, values)
+        value, least, most = _steps(rate._expanded, values, {})
         allowed = side * ((most if side > 0 else least) - _growth(value))
         for name in rate.symbols if rate.up_to_logs else ():
             logs = np.maximum(np.abs(np.log(values[name])), 1)
@@ -37,21 +38,30 @@ def _growth(value: Floats) -> Floats:
     return np.log(value[..., 1:] / value[..., :-1]) if np.ndim(value) else np.zeros(())
 
 
-def _steps(node: Node, values: Mapping[str, Floats]) -> Steps:
-    powers = argument_powers(node) if _has_choices(node) else ()
+def _steps(node: Node, values: Mapping[str, Floats], known: dict[Node, Steps]) -> Steps:
+    """`known` holds the parts seen so far, since a sub-rate may recur many times."""
+    if node in known:
+        return known[node]
+    powers = _powers_of_parts(node)
     if not isinstance(node, Apply) or not powers:
         value = evaluate(node, values)
-        growth = np.nan_to_num(_growth(value), posinf=0, neginf=0)
-        return value, growth, growth
-    parts = [_steps(argument, values) for argument in node.arguments[: len(powers)]]
+        growth = _growth(value)
+        growth = np.where(np.isfinite(growth), growth, 0)
+        return known.setdefault(node, (value, growth, growth))
+    parts = [_steps(argument, values, known) for argument in node.arguments[: len(powers)]]
     if node.operation in ("add", "min", "max"):
-        return _reweighed(node.operation, parts)
+        return known.setdefault(node, _reweighed(node.operation, parts))
     value, least, most = np.ones(()), np.zeros(()), np.zeros(())
-    for (own, low, high), power in zip(parts, map(float, powers), strict=True):
+    for (own, low, high), power in zip(parts, powers, strict=True):
         value = value * own**power
         least = least + power * (low if power > 0 else high)
         most = most + power * (high if power > 0 else low)
-    return value, least, most
+    return known.setdefault(node, (value, least, most))
+
+
+@lru_cache(maxsize=4096)
+def _powers_of_parts(node: Node) -> tuple[float, ...]:
+    return tuple(map(float, argument_powers(node))) if _has_choices(node) else ()
 
 
 def _has_choices(node: Node) -> bool:

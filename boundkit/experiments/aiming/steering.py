@@ -49,12 +49,20 @@ def steer(
         if region.experiment.statement.constant is not None:
             found = [(far, far, far[None]) for far in ends]
         else:
-            rays = _rays(region, suspicion, ends, home, ample, rng) if len(ends) else []
+            hopeful = len(ends) and not _is_flat(region, suspicion, ends)
+            rays = _rays(region, suspicion, ends, home, ample, rng) if hopeful else []
             found = [(near, far, near + np.outer(STATIONS, far - near)) for near, far in rays]
         for near, far, positions in found:
             if (points := region.points(positions)) is not None:
                 return AimedPath(suspicion.purpose, near, far, tuple(points))
     return None
+
+
+def _is_flat(region: AllowedRegion, suspicion: Suspicion, ends: Floats) -> bool:
+    """Whether the widest gap is too close to the narrowest for any ray between them to rise."""
+    positions = np.vstack([ends, np.random.default_rng(0).random((POPULATION, ends.shape[1]))])
+    gaps = np.nan_to_num(suspicion.gap(region.values(positions), positions))
+    return bool(np.ptp(gaps) < (LEAST_SLIGHT_RISE if suspicion.slight else LEAST_RISE))
 
 
 def _far_ends(

@@ -26,6 +26,11 @@ def estimate(ratios: Ratios, cells: Ints, size: int, scale: Floats | float = 1.0
         found = means(values, cells, size + 1, clusters)
     else:
         tails = group_mean(cells, ratios.tails, size + 1)
+        if (used := np.flatnonzero(cells < size)).size:  # sorting the idle rows is most of the work
+            values, cells = values[used], cells[used]
+            clusters = (
+                None if clusters is None else np.unique(clusters[used], return_inverse=True)[1]
+            )
         flip = 1.0 if ratios.side == UPPER else -1.0
         found = _upper_quantiles(flip * values, cells, tails, clusters)
         found = Estimates(flip * found.value, found.variance, found.freedom, found.count)

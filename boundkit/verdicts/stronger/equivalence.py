@@ -8,6 +8,7 @@ import numpy as np
 
 from ...errors import BoundkitError
 from ...formulas.condition import unrelated
+from ...formulas.evaluation import evaluate
 from ...formulas.rate import Condition, Rate, rate
 from ...formulas.tree import Symbol
 from ...statements.bound import Bound
@@ -18,8 +19,10 @@ from .forms import default_ends
 PROOF_STEPS = 1500
 # The prover is slow to load and slower to fail, so it is spared the forms whose gap to the bound
 # keeps widening as random points go from the first scale (in the log) to the second.
-SCALES = (12, 70)
+NEAR, FAR = 12, 70
+HOPELESS = 1e10  # a gap that no constant in a formula is likely to explain
 GROWTH, GROWTH_UP_TO_LOGS = 2.0, 1e6
+SIGNS = {"<": np.less, "<=": np.less_equal, ">": np.greater, ">=": np.greater_equal}
 POINTS, WALKS = 2000, 20
 CLIMBS, CLIMBERS, STEPS_A_CLIMBER = 10, 10, 40
 
@@ -40,14 +43,23 @@ def domain_of(
 def implies(bound: Bound, form: Rate, domain: tuple[Condition, ...]) -> bool:
     """True only if the prover behind `compare` shows that the bound implies the form."""
     small, large = (form, bound.rate) if bound.direction == "lower" else (bound.rate, form)
-    given = (symbol for each in (bound.rate, form, *domain) for symbol in each.symbols)
+    return _follows(small, large, domain, bound.conditions)
+
+
+@lru_cache(maxsize=4096)
+def _follows(
+    small: Rate, large: Rate, domain: tuple[Condition, ...], hypotheses: tuple[Condition, ...]
+) -> bool:
+    given = (symbol for each in (small, large, *domain) for symbol in each.symbols)
     names = tuple(dict.fromkeys(given))
     growth = GROWTH_UP_TO_LOGS if large.up_to_logs else GROWTH
     for climbs in (0, CLIMBS):
-        near, far = (_widest_gap(small, large, names, domain, s, climbs) for s in SCALES)
-        if far > growth * near:
+        far = _widest_gap(small, large, names, domain, FAR, climbs)
+        if far > HOPELESS or far > growth * _widest_gap(small, large, names, domain, NEAR, climbs):
             return False
-    return _is_proved(small, large, domain)
+    # A proof from the hypotheses alone serves every experiment on the claim.
+    shared = tuple(condition for condition in domain if condition in hypotheses)
+    return _is_proved(small, large, shared) or _is_proved(small, large, domain)
 
 
 def _widest_gap(
@@ -65,7 +77,7 @@ def _widest_gap(
         with np.errstate(all="ignore"):
             gaps = small(**values) / np.asarray(large(**values)) * np.ones(logs.shape[1])
         gaps = np.where(np.isfinite(gaps), gaps, 0)
-        if not climbs_left or not len(gaps):
+        if not climbs_left or not len(gaps) or gaps.max() > HOPELESS:
             return float(np.max(gaps, initial=1))
         best = logs[:, np.argsort(-gaps, kind="stable")[:CLIMBERS]]
         moved = np.repeat(best, STEPS_A_CLIMBER, axis=1)
@@ -94,7 +106,11 @@ def _random_points(names: tuple[str, ...], domain: tuple[Condition, ...], scale:
 def _inside(names: tuple[str, ...], logs: Floats, domain: tuple[Condition, ...]) -> Mask:
     values, holds = dict(zip(names, np.exp(logs), strict=True)), np.ones(logs.shape[1], dtype=bool)
     for condition in domain:
-        holds &= condition.holds(**values)
+        left, right = (
+            evaluate(side._expanded, values) for side in (condition.left, condition.right)
+        )
+        plain = condition.sign in SIGNS and not condition.limit  # `holds` takes five times as long
+        holds &= SIGNS[condition.sign](left, right) if plain else condition.holds(**values)
     return holds
 
 
