@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 
 from ..budget import Budget
-from ..display.blocks import number
 from ..formulas.notation.parsed import Assertion, ParsedLemma, Variable
 from ..formulas.tree import Apply, Node, Number, Symbol
 from .evaluating.relations import Relation
@@ -52,8 +51,9 @@ def _coefficient(side: Node) -> Fraction:
 
 def _cut(value: float, direction: Callable[[float], int], digits: int = _DIGITS) -> str:
     """Rounded up or down, but not for the sake of the last few bits."""
-    if value == 0 or abs(float(f"{value:.{digits}g}") - value) <= 1e-7 * abs(value):
-        return number(float(f"{value:.{digits}g}"), digits)
+    nearest = float(f"{value:.{digits}g}")
+    if abs(nearest - value) <= 10.0 ** -(digits + 3) * abs(value):
+        return f"{nearest:.{digits}g}"
     unit = 10.0 ** (math.floor(math.log10(abs(value))) - digits + 1)
     return f"{direction(value / unit) * unit:.{digits}g}"
 
@@ -68,10 +68,10 @@ def _constant(evidence: LinkEvidence) -> Iterator[str]:
     grows = any(climb[-1].ratio > 1.05 * climb[-2].ratio > 1 for climb in climbs)
     if grows:
         yield "The worst ratio grows with the size, so a larger constant is unlikely to mend it."
-    elif greater != 1 or (lesser == 1 and number_of(link.right)):
+    elif _short(greater) and (greater != 1 or (lesser == 1 and number_of(link.right))):
         needed = _cut(float(greater) * ratio, math.floor, digits)
         yield f"The constant {_short(greater)} would have to be at least {needed}."
-    elif lesser != 1:
+    elif _short(lesser) and lesser != 1:
         needed = _cut(float(lesser) / ratio, math.ceil, digits)
         yield f"The constant {_short(lesser)} would have to be at most {needed}."
     else:
@@ -79,7 +79,10 @@ def _constant(evidence: LinkEvidence) -> Iterator[str]:
 
 
 def _short(value: Fraction) -> str:
-    return f"{float(value):.10g}" if 10**10 % value.denominator == 0 else str(value)
+    """As the author may have written it; empty for the 50/89 that dividing by 1.78 makes."""
+    if 10**10 % value.denominator == 0:
+        return f"{float(value):.10g}"
+    return str(value) if value.numerator < 10 else ""
 
 
 def _factor_between_sides(evidence: LinkEvidence) -> Iterator[str]:
@@ -171,12 +174,15 @@ def _scan_of_sizes(ladder: Ladder) -> tuple[Any, Any, Any, Callable[[float], boo
 def _boundary(
     holding: float, failing: float, fails_at: Callable[[float], bool], whole: bool
 ) -> float:
-    for _ in range(40):
+    may_be_zero = np.sign(holding) != np.sign(failing)
+    for _ in range(60):
         middle = (holding + failing) // 2 if whole else (holding + failing) / 2
+        if not (whole or may_be_zero):  # the ends may be hundreds of decades apart
+            middle = math.copysign(abs(holding) ** 0.5 * abs(failing) ** 0.5, holding)
         if middle in (holding, failing):
             break
         holding, failing = (holding, middle) if fails_at(middle) else (middle, failing)
-    return 0.0 if abs(holding) < _ZERO else float(holding)
+    return 0.0 if may_be_zero and abs(holding) < _ZERO else float(holding)
 
 
 def _further_premise(evidence: LinkEvidence) -> list[str]:
@@ -186,8 +192,12 @@ def _further_premise(evidence: LinkEvidence) -> list[str]:
     if sum(len(survey.failing) for survey in evidence.surveys) < 20:
         return []
     variables = [recipe.variable for recipe in ladder.space.recipes]
+    setting = evidence.surveys[-1].arena.setting
+    allowed = setting.values_at(draw(setting, 60, ladder.rng))
     candidates = [
-        each for v in variables for each in _premises_against(v, failed, ladder.space.original)
+        each
+        for v in variables
+        for each in _premises_against(v, failed, allowed[v.name], ladder.space.original)
     ]
     for text, lemma in candidates[:_MOST_PREMISES_TRIED]:
         space = LemmaSpace(lemma)
@@ -201,7 +211,7 @@ def _further_premise(evidence: LinkEvidence) -> list[str]:
 
 
 def _premises_against(
-    variable: Variable, failed: list[dict[str, Any]], lemma: ParsedLemma
+    variable: Variable, failed: list[dict[str, Any]], allowed: Any, lemma: ParsedLemma
 ) -> Iterator[tuple[str, ParsedLemma]]:
     name = variable.name
     if (
@@ -228,6 +238,8 @@ def _premises_against(
         ("<=", "1", values > 1),
         (">=", "1", values < 1),
     ):
-        if is_broken.all() and not (limit == "1" and (variable.whole or (values < 0).all())):
+        leaves_room = np.any(allowed > int(limit) if sign == ">=" else allowed < int(limit))
+        is_natural = limit == "0" or not (variable.whole or (values < 0).all())
+        if leaves_room and is_natural and is_broken.all():
             premise = Assertion(Symbol(name), sign, Number(limit))  # type: ignore[arg-type]
             yield f"{name} {sign} {limit}", replace(lemma, premises=(*lemma.premises, premise))

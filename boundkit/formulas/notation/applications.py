@@ -8,6 +8,7 @@ from ..reading.vocabulary import FRACTIONS, ROUND, SLASHES
 from . import lexicon
 from .context import ReadingContext
 from .ellipses import joined
+from .facts import index_letters
 from .index_sets import index_sets
 from .symbols import starts_symbol, take_script, take_symbol, word_of
 from .syntax import Syntax
@@ -108,8 +109,18 @@ class Applications(ABC):
         if kind == "probability":
             if not self.bracket_ahead(cursor):
                 raise first.place.error("a probability needs its event in brackets.")
-            return Syntax(kind, "", (self.event(cursor.popleft()),), first.place)
-        if name in ("expectation", "variance"):
+            group = cursor.popleft()
+            if given := _conditioned(group):
+                event, condition = map(self.event, given)
+                chance = Syntax(kind, "", (event.made("and", event, condition),), first.place)
+                return chance.made("div", chance, chance.made(kind, condition))
+            return Syntax(kind, "", (self.event(group),), first.place)
+        if name == "expectation" and cursor and (given := _conditioned(cursor[0])):
+            inside, condition = self.whole(given[0]), self.event(given[1])
+            part = inside.made("mul", condition.made("indicator", condition), inside)
+            mean = Syntax(name, "", (part,), cursor.popleft().place)
+            value = mean.made("div", mean, mean.made("probability", condition))
+        elif name in ("expectation", "variance"):
             value = Syntax(name, "", (self._averaged(first, cursor),), first.place)
             scripts.pop("_", None)
         else:
@@ -132,6 +143,9 @@ class Applications(ABC):
         is_based = cursor.text() in ("2", "10") and cursor.text(1) == "(" and not cursor[0].gap
         if first.text == "log" and is_based:
             base = self.whole(cursor.popleft())
+        usual = self.context.special.get("the log", "e") if word_of(first) == "log" else "e"
+        if not base and usual != "e":
+            base = Syntax("number", usual, (), first.place)
         if base and name != "log":
             raise first.place.error(f"{first.text} takes no subscript.")
         if bracket := self.bracket_ahead(cursor):
@@ -150,6 +164,8 @@ class Applications(ABC):
             return self._optimum(first, name + "_over", word_of(cursor.popleft()))
         else:
             arguments = [self._bare_argument(first, name, cursor)]
+        if name == "diag" and any(argument.kind == "dots" for argument in arguments):
+            arguments = joined("entries", arguments)
         if name in ("min", "max"):
             arguments = joined(name + "_over", arguments)
             if len(arguments) == 1 and arguments[0].kind == "binder":
@@ -187,7 +203,7 @@ class Applications(ABC):
         """E[X]² squares the mean, but E(X - μ)² and E|X|² average the square."""
         bracket = self.bracket_ahead(cursor)
         if bracket and any(x.text in (r"\mid", "|") for x in bracket.items):
-            raise bracket.place.error("a conditional expectation cannot be tested.")
+            raise bracket.place.error("only a mean can be conditional, and only on an event.")
         is_long = bracket is not None and len(bracket.items) > 1 and word_of(first) == "E"
         is_raised = is_long and cursor.text(1) == "^"
         is_marked = "+" in (x.text for x in (cursor.peek(2) or first).items) and cursor.text(1) in (
@@ -221,6 +237,9 @@ class Applications(ABC):
         ranges, conditions = [], []
         if "_" in scripts:
             ranges, conditions = index_sets(self, scripts["_"], scripts.get("^"))
+        is_pair = len(ranges) == 2 and ranges[1].high == ranges[0].index.plus(-1)
+        if is_pair and operation.endswith("_over") and not ranges[0].low:  # no i < j at j = 1
+            ranges[0] = replace(ranges[0], low=ranges[0].index.number(2))
         self.bound += [each.index.text for each in ranges]
         if cursor.text() == "-":
             body = Syntax("neg", "", (self.term(cursor, cursor.popleft()),), first.place)
@@ -233,14 +252,33 @@ class Applications(ABC):
         body, outside = _split_off(body, {index.text for index, _, _ in limits})
         for condition in conditions:
             body = _only_where(condition, body, operation)
+        listed = {each.index: each.values for each in ranges}
         for index, low, high in reversed(limits):
-            if high and high.kind == "infinity":
-                raise high.place.error("an endless series cannot be tested; state it up to n.")
+            if values := listed.get(index):
+                body = _over_values(operation, [body.filled({index.text: x}) for x in values])
+                continue
+            self._require_an_end(operation, index, low, high, body)
             unwritten = index.made("open")
             body = Syntax(
                 "binder", operation, (index, low or unwritten, high or unwritten, body), first.place
             )
         return self.multiplied([body, *outside], "")
+
+    def _require_an_end(
+        self, operation: str, index: Syntax, low: Syntax | None, high: Syntax | None, body: Syntax
+    ) -> None:
+        """An index with no last value runs as far as the sequences that it is a subscript of."""
+        is_series = not operation.endswith("_over")
+        limits = (x for p in body.walk() if p.kind == "binder" for x in p.parts[1:3])
+        is_bounded = index.text in {*index_letters(body), *(n for x in limits for n in x.names())}
+        if high.kind == "infinity" if high else not is_bounded:
+            raise (high or index).place.error(
+                "an endless series cannot be tested; state it up to n."
+                if is_series
+                else r"an extreme is read only over a finite range, as in 1 \le i \le n."
+            )
+        if not high and low and low.kind == "number" and is_series and body.uses_as_number(index):
+            self.context.doubt(index.place, "read this as ending where its sequence does.")
 
     def _implied(self, first: Lexeme, body: Syntax) -> list[tuple[Syntax, None, None]]:
         r"""`\sum a_i` runs over its one free subscript."""
@@ -283,7 +321,7 @@ class Applications(ABC):
         if stem != name and name not in context.functions and is_function:
             context.functions.add(stem)
             return Syntax("gradient", stem, (self.whole(bracket),), first.place)
-        if (special := self._special(name, first)) and not indices:
+        if special := self._special("_".join([name, *(x.text for x in indices)]), first):
             return Syntax("function", special, tuple(self.listed(bracket)), first.place)
         # KL(p \| q) has two arguments.
         bars = [replace(x, text=",") if x.text in (r"\|", r"\Vert") else x for x in bracket.items]
@@ -292,6 +330,16 @@ class Applications(ABC):
         context.functions.add(name)
         arguments = self.listed(replace(bracket, inside=tuple(bars)))
         return Syntax("call", name, (*indices, *arguments), first.place)
+
+
+def _conditioned(group: Lexeme) -> tuple[Lexeme, Lexeme] | None:
+    """What stands before and after the bar of [X | Y > 0], if an event follows it."""
+    bars = [at for at, x in enumerate(group.items) if x.text in ("|", r"\mid", r"\vert")]
+    if group.text not in ROUND or len(bars) != 1:
+        return None
+    before, after = group.items[: bars[0]], group.items[bars[0] + 1 :]
+    pair = replace(group, inside=before), replace(group, inside=after)
+    return pair if before and _holds_a_sign(pair[1]) else None
 
 
 def _holds_a_sign(group: Lexeme) -> bool:
@@ -320,10 +368,22 @@ def _split_off(body: Syntax, indices: set[str]) -> tuple[Syntax, list[Syntax]]:
     return body, []
 
 
+def _over_values(operation: str, terms: list[Syntax]) -> Syntax:
+    if any(term.kind == "provided" for term in terms):
+        raise terms[0].place.error("list the values that meet the condition.")
+    if len(terms) == 1:
+        return terms[0]
+    if operation.endswith("_over"):
+        return terms[0].made("function", *terms, text=operation.removesuffix("_over"))
+    return terms[0].made("add" if operation == "sum" else "mul", *terms)
+
+
 def _only_where(condition: Syntax, body: Syntax, operation: str) -> Syntax:
     indicator = condition.made("indicator", condition)
     if operation == "sum":
         return body.made("mul", indicator, body)
     if operation == "product":
         return body.made("pow", body, indicator)
-    raise condition.place.error("an extreme is read only over a range of whole numbers.")
+    if body.kind == "provided":
+        condition, body = condition.made("and", body.parts[0], condition), body.parts[1]
+    return body.made("provided", condition, body)

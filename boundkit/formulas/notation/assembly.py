@@ -20,6 +20,7 @@ from .parsed import Assertion, MatrixProperty, ParsedLemma, Variable
 from .ranges import Ranges
 from .shaping import Shaper
 from .sizes import Shaped
+from .standard_draws import with_standard_draws
 from .trees import free_symbols, mapped
 
 _IMPLIED: dict[MatrixProperty, tuple[MatrixProperty, ...]] = {
@@ -35,7 +36,8 @@ def assembled(
     whole_by_habit = usually_whole(facts)
     facts = expansion.without_defined_functions(with_copies(facts), context)
     facts = expansion.with_usual_names(with_least_values(facts, context), context)
-    facts = expansion.without_defined_members(with_implied_quantifiers(facts))
+    facts = with_standard_draws(with_implied_quantifiers(facts), context)
+    facts = expansion.without_defined_members(facts)
     facts = expansion.with_marks_read(facts, context)
     facts = with_plain_symbols(expansion.without_defined_names(facts), context)
     facts = with_distinct_indices(expansion.without_defined_names(facts))

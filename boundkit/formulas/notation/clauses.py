@@ -9,7 +9,8 @@ from .chains import take_chain, take_minimised
 from .descriptions import starts_description, take_description
 from .expressions import ExpressionParser
 from .factors import unexpected
-from .facts import Fact, declaration, relation
+from .facts import Fact, declaration, neither, relation
+from .glosses import take_gloss
 from .lexing import is_prose
 from .meanings import Description, described
 from .sets import take_set
@@ -18,12 +19,16 @@ from .symbols import starts_symbol, take_script, take_symbol
 from .syntax import Syntax
 
 _SAYS_ALL = words("all any every each")
+_ENTRYWISE = words("entrywise elementwise componentwise coordinatewise")
 
 
 def take_clause(parser: ExpressionParser, cursor: Cursor, *, may_be_bare: bool) -> list[Fact]:
     """Such as "a, b > 0", "a positive integer n" or "A ∈ ℝ^{d×d} is symmetric"."""
+    if (explained := take_gloss(parser, cursor)) is not None:
+        return explained
+    if (paired := _of_a_tuple(parser, cursor)) is not None:
+        return paired
     description, first = Description(), cursor[0]
-
     is_article = cursor.text() in ("a", "A") and cursor.text(1).lower() in lexicon.PROSE - _VERBS
     if is_prose(cursor[0]) or (is_article and cursor.text() == "a" and _ends_in_symbol(cursor)):
         take_description(parser, cursor, description)
@@ -44,11 +49,18 @@ def take_clause(parser: ExpressionParser, cursor: Cursor, *, may_be_bare: bool) 
         facts, is_said = _signature(parser, cursor, subjects), True
     elif cursor.text() in lexicon.MEMBERSHIP and not is_prose(cursor.peek(1)):
         facts, is_said = _membership(parser, cursor, subjects), True
+    elif cursor.text() == r"\notin":
+        inside = take_set(parser, cursor, cursor.popleft())
+        facts, is_said = of_each(subjects, lambda x: [neither(inside(x))]), True
+    elif cursor.text() == r"\perp" or _are_orthogonal(cursor, subjects):
+        return _perpendicular(parser, cursor, subjects)
     elif size := _written_entries(parser, cursor, subjects[0][0]):
         facts, is_said = [declaration(subjects[0][0], 1, size)], True
         facts += _membership(parser, cursor, subjects) if cursor.text() == r"\in" else []
     elif cursor.text() in lexicon.SIGNS:
         facts, subjects = take_chain(parser, cursor, subjects)
+        if cursor.text() in _ENTRYWISE and cursor.popleft():
+            facts = [replace(fact, entrywise=True) for fact in facts]
         is_said = True
     is_listed = cursor.text() in (",", "and") and is_said and _only_words_follow(cursor)
     if (
@@ -60,9 +72,9 @@ def take_clause(parser: ExpressionParser, cursor: Cursor, *, may_be_bare: bool) 
         before = len(cursor)
         take_description(parser, cursor, description)
         is_said = is_said or len(cursor) < before
-        facts += of_each(subjects, lambda x: described(parser, x, description))
+        facts += of_each(subjects, lambda x: described(x, description))
     elif description.words or (may_be_bare and not is_said):
-        facts += of_each(subjects, lambda x: described(parser, x, description))
+        facts += of_each(subjects, lambda x: described(x, description))
     elif not is_said:
         if cursor:
             raise unexpected(cursor[0])
@@ -71,6 +83,42 @@ def take_clause(parser: ExpressionParser, cursor: Cursor, *, may_be_bare: bool) 
 
 
 _VERBS = words("is are be in and has have for with where such satisfies")
+
+
+def _of_a_tuple(parser: ExpressionParser, cursor: Cursor) -> list[Fact] | None:
+    """(a, b) ∈ ℝ², or (x, y) ∈ [0, 1] × ℝ."""
+    texts = {lexeme.text for lexeme in cursor[0].items}
+    is_tuple = cursor.text() == "(" and "," in texts and not texts & lexicon.DOTS
+    if not is_tuple or cursor.text(1) not in lexicon.MEMBERSHIP:
+        return None
+    members, sign = parser.listed(cursor.popleft()), cursor.popleft()
+    sets = [take_set(parser, cursor, sign)]
+    while cursor.text() == r"\times":
+        sets.append(take_set(parser, cursor, cursor.popleft()))
+    if len(sets) == len(members):
+        return [fact for x, each in zip(members, sets, strict=True) for fact in each(x)]
+    facts = [fact for x in members for fact in sets[0](x)]
+    if len(sets) > 1 or facts[0].parts[1:] != (members[0].number(len(members)),):
+        raise sign.place.error(f"this set does not have {len(members)} coordinates.")
+    return [replace(f, parts=f.parts[:1], rank=0) if f.kind == "declaration" else f for f in facts]
+
+
+def _are_orthogonal(cursor: Cursor, subjects: list[Subject]) -> bool:
+    """ "x and y are orthogonal" relates two vectors; of capitals, it describes each matrix."""
+    is_said = [cursor.text(at) for at in range(3)] == ["are", "orthogonal", ""]
+    return is_said and len(subjects) == 2 and all(x.text[:1].islower() for x, _ in subjects)
+
+
+def _perpendicular(parser: ExpressionParser, cursor: Cursor, subjects: list[Subject]) -> list[Fact]:
+    sign, pair = cursor.popleft(), [subject for subject, _ in subjects]
+    if not cursor.skip("orthogonal"):
+        cursor.skip(r"\perp")
+        pair.append(parser.expression(cursor, sign))
+    if len(pair) != 2:
+        raise sign.place.error("say this of two symbols at a time.")
+    if all(x.text in parser.context.random for x in pair):
+        return [Fact("distribution", "independent", (x,), x.place) for x in pair]
+    return [relation(pair[0].made("function", *pair, text="inner"), "==", pair[0].number(0))]
 
 
 def _ends_in_symbol(cursor: Cursor) -> bool:

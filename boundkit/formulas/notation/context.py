@@ -16,8 +16,9 @@ class ReadingContext:
     place: Place  # the start of the statement, for what has no place of its own
     functions: set[str] = field(default_factory=set)
     subjects: set[str] = field(default_factory=set)  # names that a premise is about
-    special: dict[str, str] = field(default_factory=dict)  # Psi: "digamma"
+    special: dict[str, str] = field(default_factory=dict)  # Psi: "digamma"; "the log": "2"
     iterates: set[str] = field(default_factory=set)  # names whose superscripts are indices
+    random: set[str] = field(default_factory=set)  # names that have a distribution
     has_random: bool = False
     ascending: set[str] = field(default_factory=set)  # "eigenvalue", if counted from the smallest
     asides: list[Lexeme] = field(default_factory=list)  # premises under an E or a Pr

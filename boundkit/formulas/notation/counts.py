@@ -69,7 +69,7 @@ def from_one(variable: Variable) -> Assertion:
 def limit_names(node: Node, bound: set[str]) -> list[str]:
     if not isinstance(node, Apply):
         return []
-    if node.operation in ("sum", "product", "max_over", "min_over"):
+    if node.operation in ("sum", "product", "max_over", "min_over", "entries"):
         index, low, high, body = node.arguments
         own = [name for name in free_symbols(low, high) if name not in bound]
         return own + limit_names(body, bound | set(free_symbols(index)))

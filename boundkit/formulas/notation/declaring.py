@@ -102,6 +102,9 @@ def usually_whole(facts: list[Fact]) -> set[str]:
                 *lexicon.INDEX_LETTERS,
                 "T",
             }
+    for fact in facts:
+        if (fact.kind, fact.text) == ("distribution", "uniform_whole"):
+            names |= {name for end in fact.parts[1:] for name in _terms(end)}
     return names - {
         fact.subject.text for fact in facts if fact.kind == "declaration" and fact.text == "real"
     }

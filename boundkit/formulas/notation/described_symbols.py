@@ -16,6 +16,8 @@ from .sizes import Shaped
 from .syntax import Syntax
 from .trees import free_symbols
 
+_NO_LAW = ("independent", "copy")
+
 
 def with_least_values(facts: list[Fact], context: ReadingContext) -> list[Fact]:
     """f* is the value of f at a minimiser, which is given a name if it has none."""
@@ -106,7 +108,7 @@ def _may_vanish(constant: Syntax, facts: list[Fact]) -> bool:
 
 def with_copies(facts: list[Fact]) -> list[Fact]:
     """Give each "copy of X" the distribution of X."""
-    laws = {f.subject: f for f in facts if f.kind == "distribution" and f.text in DISTRIBUTIONS}
+    laws = {f.subject: f for f in facts if f.kind == "distribution" and f.text not in _NO_LAW}
     done = []
     for fact in facts:
         if (fact.kind, fact.text) != ("distribution", "copy"):
@@ -131,7 +133,7 @@ def random_variables(
     needs, drawn = [], []
     for fact in (fact for fact in stated if fact.text != "independent"):
         subject = fact.subject.parts[0] if fact.subject.kind == "entry" else fact.subject
-        if not subject.is_symbol:
+        if not subject.is_symbol or fact.text not in DISTRIBUTIONS:
             raise fact.place.error("only a symbol can be given a distribution.")
         drawn.append(assertion_of(fact, shaper))
         if {each.index.text for each in fact.over} & {x for p in fact.parts[1:] for x in p.names()}:
@@ -185,6 +187,8 @@ def _parameters(fact: Fact, shaper: Shaper, shape: tuple[Node, ...]) -> tuple[No
     if not shape or fact.text != "normal":
         return tuple(map(shaper.scalar, fact.parts[1:]))
     mean, spread = map(shaper.value, fact.parts[1:])
+    if not (mean.rank or spread.rank):  # said of each entry
+        return mean.node, spread.node
     match spread.node:
         case Apply("identity", (size,)) if mean.node == ZERO and shaper.sizes.match(size, shape[0]):
             return ZERO, ONE

@@ -10,7 +10,7 @@ from .expressions import ExpressionParser
 from .factors import unexpected
 from .facts import Fact
 from .lexing import is_prose
-from .meanings import SPECIAL_WORDS, WITH_A_PARAMETER, Description
+from .meanings import WITH_A_PARAMETER, Description
 from .sets import take_distribution, take_set
 from .symbols import word_of
 
@@ -19,8 +19,8 @@ _IDLE = words(
     """is are be being a an the both also any all arbitrary fixed denote denotes has
     have having continuously twice global mutually independent independently iid
     identically distributed random variable variables valued entries entrywise componentwise
-    elementwise copies copy signs columns sequence sequences point points riemann euler and
-    cumulative parameter parameters interval lies lie belongs belong takes take
+    elementwise copies copy columns sequence sequences point points and
+    parameter parameters interval lies lie belongs belong takes take
     values drawn follows follow usual"""
 )
 _SYNONYMS = {
@@ -55,7 +55,11 @@ _SYNONYMS = {
     "argmin": "minimiser",
     "lipschitz gradient": "smooth",
     "gaussian": "normal",
-    "spectral": "operator",
+    "signs": "rademacher",
+    "rademacher rademacher": "rademacher",
+    "skew symmetric": "antisymmetric",
+    "anti symmetric": "antisymmetric",
+    "row stochastic": "stochastic",
 }
 _PLURALS = {"matrices": "matrix"} | {
     word + "s": word
@@ -82,7 +86,6 @@ def take_description(parser: ExpressionParser, cursor: Cursor, found: Descriptio
     while cursor:
         lexeme, following = cursor[0], cursor.peek(1)
         word = word_of(lexeme).lower()
-        is_function = "function" in (cursor.text(1), cursor.text(2)) or cursor.text(1) == "of"
         if word in (",", "and"):
             if not starts_description(cursor, parser, 1 + (cursor.text(1) == "and")):
                 break
@@ -106,6 +109,13 @@ def take_description(parser: ExpressionParser, cursor: Cursor, found: Descriptio
             if cursor.text() == "iid":
                 found.words["iid"] = cursor.popleft()
             found.predicates.append(take_distribution(parser, cursor, lexeme))
+        elif word == "chi" and cursor.text(1) in ("squared", "square"):
+            del cursor[1]
+            found.words["chi"] = cursor.popleft()
+        elif word == "with" and cursor.text(2) == "degrees":
+            found.parameters["parameter"] = parser.expression(cursor, cursor.popleft())
+            for text in ("degrees", "of", "freedom"):
+                cursor.skip(text)
         elif word in BY_SPELLING and (_has_parameters(cursor) or word == "chi"):
             found.predicates.append(take_distribution(parser, cursor, lexeme))
         elif (word == "with" and cursor.text(1) in ("mean", "parameter", "constant", "rate")) or (
@@ -128,7 +138,7 @@ def take_description(parser: ExpressionParser, cursor: Cursor, found: Descriptio
                 cursor.popleft()
         elif word in ENDS or lexeme.text in (r"\forall", ";", ".", *lexicon.SIGNS, r"\in"):
             break
-        elif is_prose(lexeme) or (is_function and word in SPECIAL_WORDS) or word == "norm":
+        elif is_prose(lexeme) or word == "norm":
             cursor.popleft()
             word = _PLURALS.get(word, word)
             if pending:
@@ -140,8 +150,6 @@ def take_description(parser: ExpressionParser, cursor: Cursor, found: Descriptio
             ):
                 cursor.skip("of")
                 found.parameters[last] = parser.expression(cursor, lexeme)
-        elif word == "w" and "lambert" in found.words:
-            cursor.popleft()
         elif _parameter_follows(cursor) and pending is None:
             pending = parser.expression(cursor, lexeme)
         elif lexeme.is_word and len(lexeme.text) > 2 and lexeme.text not in lexicon.SPELT_OUT:

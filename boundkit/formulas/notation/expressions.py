@@ -57,8 +57,6 @@ class ExpressionParser(Factors):
         self._depth += 1
         event = self._connected(cursor, group, 0)
         self._depth -= 1
-        if cursor.text() in ("|", r"\mid", r"\vert"):
-            raise cursor[0].place.error("write a conditional probability as a quotient.")
         if cursor:
             raise unexpected(cursor[0])
         return event
@@ -76,6 +74,9 @@ class ExpressionParser(Factors):
         if cursor and any(lexeme.text in lexicon.SIGNS for lexeme in cursor[0].inside or ()):
             return self.event(cursor.popleft())
         left, links = self.expression(cursor, after), []
+        if cursor.text() == r"\in" and cursor.text(1) in ("(", "["):
+            del cursor[0]
+            return self._in_interval(left, cursor.popleft())
         while lexicon.SIGNS.get(cursor.text()) in ("<", "<=", ">", ">=", "==", "!="):
             sign = cursor.popleft()
             right = self.expression(cursor, sign)
@@ -84,6 +85,15 @@ class ExpressionParser(Factors):
         if not links:
             raise left.place.error("an event is a comparison, such as X > t.")
         return links[0] if len(links) == 1 else left.made("and", *links)
+
+    def _in_interval(self, value: Syntax, group: Lexeme) -> Syntax:
+        ends = self.listed(group)
+        if len(ends) != 2:
+            raise group.place.error("an interval has two ends, as in (0, 1].")
+        brackets = group.font if group.font in ("(]", "[)") else "()" if group.text == "(" else "[]"
+        low, high = ("<" if bracket in "()" else "<=" for bracket in brackets)
+        links = (ends[0], value, low), (value, ends[1], high)
+        return value.made("and", *(a.made("compare", a, b, text=sign) for a, b, sign in links))
 
     def expression(self, cursor: Cursor, after: Lexeme) -> Syntax:
         """`after` takes the blame if nothing follows."""
@@ -139,6 +149,9 @@ class ExpressionParser(Factors):
             sign = cursor[0]
             if sign.text in lexicon.DOTS and len(cursor) > 1 and cursor.text(1) != ",":
                 factors.append(Syntax("dots", "", (), cursor.popleft().place))
+            elif sign.text == r"\bullet":
+                pair = self.multiplied(factors, mark), self.factor(cursor, cursor.popleft())
+                factors = [Syntax("function", "inner", pair, sign.place)]
             elif sign.text in TIMES:
                 cursor.popleft()
                 mark = "cross" if sign.text == r"\times" else "dot" if sign.text != "*" else mark

@@ -13,6 +13,7 @@ from ..reading.vocabulary import BINOMIALS, FRACTIONS, WORD_FONTS
 from . import lexicon
 from .applications import Applications
 from .lexing import is_prose
+from .named_functions import INDUCED_NORMS
 from .symbols import WrittenSymbol, label_of, starts_symbol, take_script, take_symbol, word_of
 from .syntax import Syntax
 
@@ -145,7 +146,7 @@ class Factors(Applications):
             if len(items) > 2 and items[0].text in (r"\ell", "L") and items[1].text in "^_":
                 label = replace(label, inside=items[2:])
             text = label_of(label.items) or "".join(map(word_of, label.items))
-            if label_of(label.items) or text in ("F", "op", "2to2", "HS", "fro", "nuc"):
+            if label_of(label.items) or text in ("F", "op", "HS", "fro", "nuc", *INDUCED_NORMS):
                 value = replace(value, text=text)
             else:
                 value = replace(value, text="by", parts=(inside, self.whole(label)))
@@ -208,6 +209,8 @@ class Factors(Applications):
             cursor.popleft()
             return spectral
         context.spellings.setdefault(name, symbol.latex)
+        if entry := self._indexed_in_brackets(symbol, cursor):
+            return entry
         if bracket and (called := self.called(name, indices, bracket, first)):
             cursor.popleft()
             return called
@@ -219,6 +222,17 @@ class Factors(Applications):
         elif not indices:
             context.unapplied.setdefault(name, set()).add(first.font in lexicon.BOLD)
         return Syntax("member" if indices else "name", name, tuple(indices), first.place)
+
+    def _indexed_in_brackets(self, symbol: WrittenSymbol, cursor: Cursor) -> Syntax | None:
+        """Inside a sum over i, x(i) and x[i] are x_i, unless x is a function."""
+        group, name, context = self.bracket_ahead(cursor, "(", "["), symbol.name, self.context
+        is_value = name in context.subjects - context.functions - {*context.special, *self.bound}
+        if not (group and group.items and is_value) or symbol.subscript or symbol.power:
+            return None
+        if not all(word_of(lexeme) in (*self.bound, ",") for lexeme in group.items):
+            return None
+        cursor.popleft()
+        return Syntax("member", name, tuple(self.listed(group)), symbol.first.place)
 
     def _spectral(
         self, symbol: WrittenSymbol, indices: list[Syntax], bracket: Lexeme

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from ...errors import FormulaError
 from ..reading.lexemes import Place
 from .index_sets import IndexSet
 from .parsed import MatrixProperty
@@ -64,6 +65,33 @@ class Fact:
 
 def relation(left: Syntax, sign: str, right: Syntax, *, entrywise: bool = False) -> Fact:
     return Fact("relation", sign, (left, right), left.place, entrywise=entrywise)
+
+
+def either(alternatives: list[list[Fact]]) -> Fact:
+    """That all the facts of at least one alternative hold."""
+    events = [_event(facts) for facts in alternatives]
+    return _happens(events[0].made("or", *events), 1)
+
+
+def neither(facts: list[Fact]) -> Fact:
+    """That not all of these hold."""
+    return _happens(_event(facts), 0)
+
+
+def _happens(event: Syntax, value: int) -> Fact:
+    return relation(event.made("indicator", event), ">=" if value else "<=", event.number(value))
+
+
+def _event(facts: list[Fact]) -> Syntax:
+    links = []
+    for fact in facts:
+        if fact.kind == "relation" and not fact.over and fact.text[-1] not in "~L":
+            links.append(Syntax("compare", fact.text.replace(":", "="), fact.parts, fact.place))
+        elif fact.kind != "declaration" or fact.whole or fact.rank:
+            raise fact.place.error("only comparisons of numbers can be alternatives, or be denied.")
+    if not links:
+        raise FormulaError("An alternative or a denial has to compare numbers.")
+    return links[0] if len(links) == 1 else links[0].made("and", *links)
 
 
 def declaration(

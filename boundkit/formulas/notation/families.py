@@ -12,7 +12,7 @@ from ..names import symbol_latex
 from . import lexicon
 from .context import ReadingContext
 from .expansion import rewritten
-from .facts import MAX_FACTS, Fact, index_letters
+from .facts import MAX_FACTS, Fact, declaration, index_letters
 from .index_sets import IndexSet
 from .kinds import key_of
 from .syntax import Syntax
@@ -127,7 +127,7 @@ def _sequences(facts: list[Fact]) -> set[str]:
             for x in fact.parts
             for p in x.walk()
         )
-        if (_is_recursive(fact) and is_far) or has_entries:
+        if (_is_recursive(fact) and (is_far or _counts_steps(fact, facts))) or has_entries:
             keys |= own
     for _ in general:
         for fact in general:
@@ -136,9 +136,56 @@ def _sequences(facts: list[Fact]) -> set[str]:
     return keys
 
 
+def _counts_steps(recurrence: Fact, facts: list[Fact]) -> bool:
+    """Whether a_T ≤ 1/T is claimed of the end of a whole run, so that no step may be left out.
+
+    It is not in an induction step, which assumes something of a_t, nor of a class of functions,
+    which the prover takes one step at a time.
+    """
+    own = {key_of(member) for member in _general_members(recurrence)}
+    claims = [fact for fact in facts if fact.is_claim]
+    members = {m for fact in claims for m, _ in fact.members() if key_of(m) in own}
+    stems = {stem for member in members if (stem := member.parts[0].offset_form()[0])}
+
+    def counts(fact: Fact) -> bool:
+        return any(part.uses_as_number(stem) for part in fact.parts for stem in stems)
+
+    if any(fact.kind == "function" for fact in facts):
+        return False
+    relations = [fact for fact in facts if fact.kind == "relation"]
+    if not any(each.implied and each.index in stems for each in recurrence.over):
+        return any(map(counts, relations))
+    assumed = (f for f in relations if not (f.is_claim or _is_recursive(f)) and f.members())
+    return len(members) == 1 and any(map(counts, claims)) and not any(map(counts, assumed))
+
+
+def _next_members(facts: list[Fact], sequences: set[str]) -> list[Fact]:
+    """An endless recurrence goes a step past the claim: a_{T+1} > 0 may be what bounds a_T."""
+    general = [f for f in facts if f.kind == "relation" and f.over and not f.is_claim]
+    endless, bounded = (
+        {
+            key_of(member)
+            for fact in general
+            if _is_recursive(fact) == is_recursive and not any(each.high for each in fact.over)
+            for member in _general_members(fact)
+        }
+        for is_recursive in (True, False)
+    )
+    claimed = [(m, bound) for fact in facts if fact.is_claim for m, bound in fact.members()]
+    summed = {key_of(member) for member, bound in claimed if bound}
+    return [
+        replace(declaration(replace(member, parts=(member.parts[0].plus(1),))), declares=False)
+        for member, _ in claimed
+        if key_of(member) in (sequences & endless & bounded) - summed
+        and len(member.parts) == 1
+        and member.names()
+    ]
+
+
 def with_plain_symbols(facts: list[Fact], context: ReadingContext) -> list[Fact]:
     """The facts in which only the members of true sequences have subscripts."""
     sequences = _sequences(facts)
+    facts = [*facts, *_next_members(facts, sequences)]
     claimed = {x for fact in facts if fact.is_claim for p in fact.parts for x in index_letters(p)}
 
     def is_pattern(fact: Fact) -> bool:

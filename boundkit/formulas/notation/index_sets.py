@@ -28,6 +28,7 @@ class IndexSet:
     low: Syntax | None = None
     high: Syntax | None = None
     implied: bool = False  # no "for all" was written
+    values: tuple[Syntax, ...] = ()  # if they are listed one by one
 
 
 def index_sets(
@@ -49,6 +50,9 @@ def index_sets(
         if cursor.text() in ("", ",", ":"):
             if first.text not in (each.index.text for each in found):
                 waiting.append(first)
+        elif cursor.text() in lexicon.MEMBERSHIP and (values := _listed_values(parser, cursor)):
+            found += [IndexSet(index, values=values) for index in (*waiting, first)]
+            waiting = []
         elif cursor.text() in lexicon.MEMBERSHIP or cursor.text() == "=":
             low, high = _limits(parser, cursor)
             found += [IndexSet(index, low, high) for index in (*waiting, first)]
@@ -87,6 +91,18 @@ def dotted_range(parts: list[Syntax]) -> tuple[Syntax, Syntax | None] | None:
     if [part.offset_form() for part in parts[:gap]] != [(stem, start + i) for i in range(gap)]:
         raise parts[1].place.error("an index goes up in steps of 1.")
     return parts[0], parts[-1] if kinds[-1] != "dots" else None
+
+
+def _listed_values(parser: _Parser, cursor: Cursor) -> tuple[Syntax, ...]:
+    r"""Those of `\in \{-1, 1\}`."""
+    if cursor.text(1) != r"\{" or any(x.text in lexicon.DOTS for x in cursor[1].items):
+        return ()
+    group = cursor[1]
+    del cursor[1], cursor[0]
+    if [lexeme.text for lexeme in group.items] == [r"\pm", "1"]:
+        one = parser.whole(group.items[1])
+        return one.number(-1), one
+    return tuple(dict.fromkeys(parser.listed(group)))
 
 
 def _limits(parser: _Parser, cursor: Cursor) -> tuple[Syntax, Syntax | None]:
@@ -135,7 +151,9 @@ def _compared(
         is_pair = is_pair and right.text not in known | parser.context.subjects
         if is_pair and left.text not in known:
             found.append(IndexSet(right))
-        if signs == ["!="] or any(left == each.index for each in found):
+        if found and left.kind != "name":  # i : x_i > 0
+            conditions.append(first.made("compare", left, right, text=signs[0]))
+        elif signs == ["!="] or any(left == each.index for each in found):
             found += [] if any(left == each.index for each in found) else [IndexSet(left)]
             conditions.append(first.made("compare", left, right, text=signs[0]))
         elif signs[0][0] == "<":

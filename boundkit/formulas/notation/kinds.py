@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from . import lexicon
 from .facts import Fact
 from .syntax import Syntax
 
@@ -15,9 +16,22 @@ _OF_MATRICES = (
     "pseudoinverse",
     "eigenvalue",
     "singular_value",
+    "condition_number",
 )
 _KEEP_RANK = ("exp", "log", "sqrt", "inverse", "pseudoinverse")
-_MATRIX_NORMS = ("F", "op", "star", "2to2", "HS", "fro", "nuc", "tr")
+_MATRIX_NORMS = (
+    "F",
+    "op",
+    "star",
+    "2to2",
+    "2toinfty",
+    "1to1",
+    "inftytoinfty",
+    "HS",
+    "fro",
+    "nuc",
+    "tr",
+)
 # Capitals that are more often constants than matrices.
 _CONSTANTS = ("L", "G", "C", "T", "N", "K", "R", "D", "Delta")
 
@@ -38,7 +52,10 @@ class Kinds:
     """The number of axes of each symbol, and under "f(" that of the argument of f."""
 
     def __init__(self, facts: Iterable[Fact]) -> None:
-        self._facts = list(facts)
+        self._facts = sorted(facts, key=lambda fact: fact.is_claim)  # the premises know best
+        self._defined = {
+            key_of(f.subject) for f in self._facts if f.is_equation and f.subject.is_symbol
+        }
         self.ranks: dict[str, int] = {}
         self._ordered: set[str] = set()  # compared by < or >, and so likely scalars
         for fact in self._facts:
@@ -89,10 +106,11 @@ class Kinds:
             self._at(fact.subject.text, fact.parts[1])
         elif fact.kind == "distribution" and fact.text == "normal":
             has_identity = any(part.kind == "identity" for part in fact.parts[2].walk())
-            self._expect(fact.subject, 1 if has_identity or self.rank(fact.parts[2]) == 2 else 0)
-            self._expect(fact.parts[1], self.rank(fact.subject) or None)
+            is_vector = has_identity or self.rank(fact.parts[2]) == 2
+            self._expect(fact.subject, int(is_vector))
+            self._expect(fact.parts[1], 1 if is_vector else None)
         elif fact.kind == "distribution" and fact.text != "independent":
-            self._expect(fact.subject, 0)
+            self._expect(fact.subject, int(fact.text == "sphere"))
 
     def _learn(self, part: Syntax) -> None:
         if part.kind in ("add", "hadamard") or (part.kind, part.text) == ("function", "inner"):
@@ -189,9 +207,21 @@ class Kinds:
             kind == "function" and part.text in _KEEP_RANK
         ):
             return self.rank(parts[0])
+        if (kind, part.text) in (("function", "softmax"), ("binder", "entries")):
+            return 1
+        if kind == "function" and part.text in lexicon.ENTRYWISE:
+            return self._of_entrywise(part)
         if (kind, part.text) == ("function", "diag"):
             return 1 if self.rank(parts[0]) == 2 else 2
         return self.rank(parts[3]) if kind == "binder" else 0
+
+    def _of_entrywise(self, part: Syntax) -> int | None:
+        if part.text in ("min", "max") and len(part.parts) == 1:
+            return 0
+        if 1 in (ranks := list(map(self.rank, part.parts))):
+            return 1
+        unknown = {key_of(p) for p in part.walk() if p.is_symbol} - self.ranks.keys()
+        return None if None in ranks and unknown & self._defined else 0
 
     @staticmethod
     def _of_product(ranks: list[int | None]) -> int | None:

@@ -33,7 +33,7 @@ FUNCTIONS = {
     for name in words(
         """sqrt cbrt exp log lg abs min max floor ceil sin cos tan sinh cosh tanh cot coth sec csc
         sech arcsin arccos arctan erf erfc det rank diag factorial norm pow digamma sigmoid
-        softplus logit logdet log1p expm1 inner transpose"""
+        softplus softmax logit logdet log1p expm1 inner transpose"""
     )
 } | _by_meaning(
     {
@@ -59,6 +59,11 @@ FUNCTIONS = {
         "variance": "Var var",
         "covariance": "Cov cov",
     }
+)
+
+# Of a vector, these are taken entry by entry; max and min only if they have several arguments.
+ENTRYWISE = words(
+    "sqrt exp log log1p sign floor ceil sin cos tanh cosh sinh sigmoid softplus relu max min"
 )
 
 # Letters that name a special function if they are applied and the premises say nothing of them.
@@ -114,7 +119,8 @@ PROSE = words(
     mean variance rate euclidean operator spectral frobenius nuclear cdf density pdf cumulative
     tail riemann lambert logarithm binary entropy logistic valued point points interval euler
     from fixed lies lie belongs belong takes take values drawn follows follow length
-    usual base"""
+    usual base convention squared degrees freedom skew anti antisymmetric row column
+    coordinatewise"""
 )
 # Words that are two symbols as often as not, as in ax + by or e^{at}.
 SHORT_PROSE = frozenset(word for word in PROSE if len(word) == 2)

@@ -40,6 +40,9 @@ _JOINED_STARTS = {parts[0] for parts in _JOINED}
 _OPERATORS = {*"+-*/^_=<>", r"\cdot", r"\times", *lexicon.SIGNS}
 _BEFORE_AN_OPERAND = {*_OPERATORS - {"*", "^", "_"}, *"([{,", r"\{", r"\langle"}
 _BARS = words(r"| \| \lVert \rVert \Vert \lvert \rvert")
+_AFTER_A_PLACEHOLDER = re.compile(
+    r"(\\?\|\|?|\\r?[Vv]ert|[‖}])[\s$]*($|[_=,.]|(\\text\{ ?)?(is|denotes|be)\b)"
+)
 _FUNCTION_INSIDE = re.compile(r"([A-Za-z]{0,2}?)(log|ln|exp|sqrt|sinh?|cosh?|tanh?)([A-Za-z]?)")
 _USUAL = tuple(scan(Source(lexicon.USUAL_MACROS, is_latex=True)))
 
@@ -104,7 +107,7 @@ def _prepared(cursor: Cursor, source: Source) -> Iterator[Lexeme]:
             yield from _unstacked(lexeme, cursor)
         elif text in ("<", ">") and re.fullmatch(r"\\(left|right|[bB]igg?[lr]?)", previous):
             yield replace(lexeme, text=r"\langle" if text == "<" else r"\rangle")
-        elif text == r"\cdot" and previous in _BARS and _closes_placeholder(cursor):
+        elif text == r"\cdot" and _is_placeholder(previous, cursor):
             yield replace(lexeme, text="placeholder", font=r"\mathrm")
         elif text in ("+", "-") and previous in ("^", "_") and cursor.text() in _BARS:
             yield from (replace(lexeme, text=part) for part in ("{", text, "}"))
@@ -125,12 +128,12 @@ def _join(cursor: Cursor) -> None:
             return
 
 
-def _closes_placeholder(cursor: Cursor) -> bool:
-    r"""Whether the dot is that of `\|\cdot\| is ...`, and not one between two norms."""
-    return cursor.text() in _BARS and len(cursor) > 1 and bool(
-        re.match(r"[^A-Za-z]*(\\[lr]?[Vv]ert)?[^A-Za-z]*(\\text\{ ?)?(is|denotes|be)\b",
-                 cursor[0].place.source.text[cursor[0].place.offset :])
-    )  # fmt: skip
+def _is_placeholder(previous: str, cursor: Cursor) -> bool:
+    r"""Whether a dot is that of `\|\cdot\| is ...` or `\Phi(\cdot)`, and not a product's."""
+    if previous in ("(", ",", r"\langle"):
+        return cursor.text() in (")", ",", r"\rangle")
+    after = cursor[0].place.source.text[cursor[0].place.offset :] if cursor else ""
+    return previous in _BARS and bool(_AFTER_A_PLACEHOLDER.match(after))
 
 
 def _means_distributed(source: Source, cursor: Cursor) -> bool:

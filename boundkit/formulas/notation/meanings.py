@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 from ..reading.lexemes import Lexeme
 from ..reading.vocabulary import words
 from .distributions import BY_SPELLING
-from .expressions import ExpressionParser
 from .facts import Fact, declaration, relation
 from .sets import Predicate, distributed, on_simplex
 from .syntax import Syntax
@@ -20,21 +19,6 @@ _SIGNS = {
 }
 _ORDERS = {"nonincreasing": "<=", "nondecreasing": ">=", "decreasing": "<", "increasing": ">"}
 _OF_FUNCTIONS = words("function convex concave continuous differentiable smooth strongly lipschitz")
-SPECIAL_WORDS = {
-    "digamma": "digamma",
-    "gamma": "gamma",
-    "zeta": "zeta",
-    "lambert": "lambert_w",
-    "sigmoid": "sigmoid",
-    "logistic": "sigmoid",
-    "softplus": "softplus",
-    "relu": "relu",
-    "cdf": "normal_cdf",
-    "density": "normal_density",
-    "pdf": "normal_density",
-    "tail": "normal_tail",
-    "entropy": "binary_entropy",
-}
 
 
 @dataclass
@@ -44,7 +28,7 @@ class Description:
     predicates: list[Predicate] = field(default_factory=list)
 
 
-def described(parser: ExpressionParser, subject: Syntax, description: Description) -> list[Fact]:
+def described(subject: Syntax, description: Description) -> list[Fact]:
     """What the description says of a subject. Every word must be of use."""
     left, values = dict(description.words), description.parameters
 
@@ -54,36 +38,16 @@ def described(parser: ExpressionParser, subject: Syntax, description: Descriptio
     facts = [fact for predicate in description.predicates for fact in predicate(subject)]
     if has("iid", "independent"):
         facts.append(Fact("distribution", "independent", (subject,), subject.place))
-    special = next((word for word in SPECIAL_WORDS if word in left), None)
-    if special or {"normal", "distribution", "function"} <= set(left):
-        if special in ("cdf", "density", "pdf", "tail", None) and not has("normal"):
-            raise subject.place.error("say that it is that of the standard normal distribution.")
-        has(
-            special or "",
-            "standard",
-            "normal",
-            "function",
-            "distribution",
-            "of",
-            "binary",
-            "probability",
-        )
-        parser.context.special[subject.text] = SPECIAL_WORDS[special or "cdf"]
-    elif subject.kind == "norm" and subject.parts[0].text == "placeholder":
-        label = next(
-            (word for word in ("euclidean", "operator", "frobenius", "nuclear") if has(word)), ""
-        )
-        has("norm" if label else "")
-        parser.context.special["matrix norm" if label != "euclidean" else "norm"] = label
-    elif has("minimiser"):
+    if has("minimiser"):
         facts.append(Fact("function", "minimiser", (values["minimiser"], subject), subject.place))
     elif _OF_FUNCTIONS & set(left):
         facts += _of_function(subject, left, values)
-    elif name := next((BY_SPELLING[word] for word in left if word in BY_SPELLING), None):
+    elif spelling := next((word for word in left if word in BY_SPELLING), None):
+        name = BY_SPELLING[spelling]
         given = [values[key] for key in ("mean", "variance", "parameter", "rate") if key in values]
         if name in ("normal", "exponential") and not has("standard") and not given:
             raise subject.place.error(f"give the parameters of this {name} distribution.")
-        has(name, "distribution", "real")
+        has(spelling, "distribution", "real")
         facts += distributed(subject, name, given)
     elif not any(fact.kind == "distribution" for fact in facts):
         facts += _of_value(subject, left, values)
@@ -128,6 +92,11 @@ def _of_value(x: Syntax, left: dict[str, Lexeme], values: dict[str, Syntax]) -> 
         relation(x.made("function", half, text="floor"), "==", half),
     ]
     identity = x.made("identity")
+    ones = x.made("ones")
+
+    def sums_to_one(matrix: Syntax) -> Fact:
+        return relation(x.made("mul", matrix, ones), "==", ones)
+
     is_interval = "unit" in left and "in" in left and "vector" not in left
     meanings = {
         **{word: [declaration(x)] for word in ("real", "in", *["constant"] * (x.kind == "name"))},
@@ -153,6 +122,9 @@ def _of_value(x: Syntax, left: dict[str, Lexeme], values: dict[str, Syntax]) -> 
         "invertible": [square, relation(x.made("function", x, text="det"), "!=", zero)],
         "identity": [square, relation(x, "==", identity)],
         "orthogonal": [declaration(x, 2), relation(x.made("mul", turned, x), "==", identity)],
+        "antisymmetric": [square, relation(x.made("add", x, turned), "==", zero)],
+        "stochastic": [declaration(x, 2), relation(x, ">=", zero, entrywise=True), sums_to_one(x)],
+        "doubly": [square, sums_to_one(turned)],
         "projection": [symmetric, relation(x.made("mul", x, x), "==", x)],
     }
     if is_interval:
@@ -160,6 +132,13 @@ def _of_value(x: Syntax, left: dict[str, Lexeme], values: dict[str, Syntax]) -> 
             relation(x, ">=", zero, entrywise=True),
             relation(x, "<=", one, entrywise=True),
         ]
+    if "column" in left:
+        meanings |= {"column": [], "stochastic": [*meanings["stochastic"][:2], sums_to_one(turned)]}
+        if "stochastic" not in left:
+            meanings["column"] = meanings["vector"]
+    if "diagonal" in left:
+        entries = x.made("function", x, text="diag")
+        meanings |= {w: [relation(entries, _SIGNS[w], zero, entrywise=True)] for w in _SIGNS}
     if "orthogonal" in left and "projection" in left:
         meanings["orthogonal"] = []
     elif "orthogonal" in left and left["orthogonal"].text.lower() == "orthogonal":

@@ -4,13 +4,13 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from ..reading.lexemes import Place
-from ..tree import ONE, Constant, Node, Number, Symbol, apply, product, total
-from . import algebra
+from ..tree import ONE, Apply, Constant, Node, Number, Symbol, apply, product, total
+from . import algebra, lexicon
 from .affine import extreme
 from .algebra import HALF, TWO, ZERO
 from .operations import ATOMS
 from .sizes import Shaped, Sizes
-from .trees import free_symbols, fresh_name
+from .trees import free_symbols, fresh_name, substitute
 
 
 def _over(top: Node, bottom: Node) -> Node:
@@ -56,6 +56,7 @@ _IN_OTHER_TERMS: dict[str, Callable[[Node], Node]] = {
     "logit": lambda x: _log(_over(x, _minus(ONE, x))),
     "relu": lambda x: apply("max", x, ZERO),
     "binary_entropy": _entropy,
+    "binary_entropy_in_bits": lambda p: _over(_entropy(p), _log(TWO)),
     "gamma_slope": lambda x: product([apply("gamma", x), apply("digamma", x)]),
     "normal_tail": lambda x: apply("normal_cdf", apply("neg", x)),
     "normal_density": lambda x: _over(
@@ -70,6 +71,8 @@ _IN_OTHER_TERMS: dict[str, Callable[[Node], Node]] = {
 
 def entry(value: Node, *indices: Node) -> Node:
     match value:
+        case Apply("entries", (Symbol(index), _, _, body)):
+            return substitute(body, {index: indices[0]})
         case Symbol():
             return apply("index", value, *indices)
         case _ if getattr(value, "operation", "") == "index":
@@ -100,6 +103,11 @@ def applied(name: str, values: list[Shaped], sizes: Sizes, place: Place) -> Shap
             return Shaped(over_entries("sum" if name == "total" else name + "_over", first))
         if name == "diag":
             return Shaped(apply("diag", first.node), first.shape * 2)
+        if name == "softmax":
+            weights = _entrywise("exp", values, sizes, place)
+            return algebra.scaled(_over(ONE, over_entries("sum", weights)), weights)
+    if name in lexicon.ENTRYWISE and max(value.rank for value in values) == 1:
+        return _entrywise(name, values, sizes, place)
     if name == "transpose" and len(values) == 1:
         return algebra.transposed(first)
     fits = first.rank == 2 and len(values) == 1 + (name in ("eigenvalue", "singular_value"))
@@ -110,7 +118,20 @@ def applied(name: str, values: list[Shaped], sizes: Sizes, place: Place) -> Shap
     raise place.error(f"{name.replace('_', ' ')} is not defined for {sizes.words(array)}.")
 
 
+def _entrywise(name: str, values: list[Shaped], sizes: Sizes, place: Place) -> Shaped:
+    model = next(value for value in values if value.rank)
+    for value in (value for value in values if value.rank):
+        sizes.require(value, model, place, "{} and {} have no entries in common")
+    taken = free_symbols(*(value.node for value in values), *model.shape)
+    index = Symbol(fresh_name("i", set(taken)))
+    body = _of_scalars(name, [entry(x.node, index) if x.rank else x.node for x in values], place)
+    return Shaped(apply("entries", index, ONE, model.shape[0], body), model.shape, model.is_row)
+
+
 def _of_scalars(name: str, nodes: list[Node], place: Place) -> Node:
+    if name == "beta_function" and len(nodes) == 2:
+        logs = [apply("log_gamma", node) for node in (*nodes, total(nodes))]
+        return apply("exp", _minus(total(logs[:2]), logs[2]))
     if name == "log" and len(nodes) == 2:
         return _log(nodes[0]) if nodes[1] == Constant("e") else _over(*map(_log, nodes))
     if name in ("min", "max") and len(nodes) > 1:
@@ -133,6 +154,9 @@ def _of_matrix(
         return Shaped(
             apply("singular_value", a.node, *index or [last if name.endswith("min") else ONE])
         )
+    if name == "condition_number":
+        ends = (applied(f"singular_value_{end}", [a], sizes, place) for end in ("max", "min"))
+        return Shaped(_over(*(end.node for end in ends)))
     if name == "rank":
         return Shaped(apply(name, a.node))
     if name == "pseudoinverse":
@@ -153,6 +177,8 @@ def _of_matrix(
     return None
 
 
+INDUCED_NORMS = ("2to2", "1to1", "inftytoinfty", "1toinfty", "2toinfty", "1to2")
+_BY_ENTRIES = ("1", "infty", "inf", "max", *INDUCED_NORMS[1:])
 _VECTOR_NORMS: dict[str, str] = {
     "": "norm",
     "2": "norm",
@@ -179,7 +205,7 @@ def norm(value: Shaped, label: str, by: Shaped | None, sizes: Sizes, place: Plac
         return apply("sqrt", algebra.multiplied(factors, sizes, is_dot=False).node)
     if value.rank == 1 and by and not by.rank:
         return apply("norm_p", value.node, by.node)
-    if value.rank == 2 and label in ("1", "infty", "inf", "max"):
+    if value.rank == 2 and label in _BY_ENTRIES:
         return _by_entries(value, label)
     table = _VECTOR_NORMS if value.rank == 1 else _MATRIX_NORMS if value.rank else {}
     if by or label not in table:
@@ -188,12 +214,12 @@ def norm(value: Shaped, label: str, by: Shaped | None, sizes: Sizes, place: Plac
 
 
 def _by_entries(a: Shaped, label: str) -> Node:
-    """The largest entry, or the norm that the 1- or ∞-norm of vectors induces."""
+    """An induced norm that is the largest norm of a row or of a column."""
     taken = set(free_symbols(a.node, *a.shape))
     i, j = Symbol(fresh_name("i", taken)), Symbol(fresh_name("j", taken))
-    size = apply("abs", entry(a.node, i, j))
-    outer, inner = (
-        ((j, a.shape[1]), (i, a.shape[0])) if label == "1" else ((i, a.shape[0]), (j, a.shape[1]))
-    )
-    line = apply("max_over" if label == "max" else "sum", inner[0], ONE, inner[1], size)
-    return apply("max_over", outer[0], ONE, outer[1], line)
+    size, lines = apply("abs", entry(a.node, i, j)), [(i, ONE, a.shape[0]), (j, ONE, a.shape[1])]
+    outer, inner = lines[:: -1 if label[0] == "1" else 1]
+    if "2" in label:
+        return apply("max_over", *outer, apply("sqrt", apply("sum", *inner, _square(size))))
+    line = apply("max_over" if label in ("max", "1toinfty") else "sum", *inner, size)
+    return apply("max_over", *outer, line)

@@ -196,7 +196,7 @@ _MATRIX = {
     "nuclear_norm": Atom("mn->", lambda a: np.sum(matrices.singular_values(a), -1), r"\|#1\|_*"),
 }
 
-BINDERS = ("sum", "product", "max_over", "min_over", "integral")
+BINDERS = ("sum", "product", "max_over", "min_over", "integral", "entries")
 """Their arguments are the bound Symbol, its lowest and highest value, and the body."""
 
 _STRUCTURE = {
@@ -205,6 +205,8 @@ _STRUCTURE = {
     "max_over": Atom("", None, r"\max_{#2 \le #1 \le #3} @4"),
     "min_over": Atom("", None, r"\min_{#2 \le #1 \le #3} @4"),
     "integral": Atom("", None, r"\int_{#2}^{#3} @4 \, d#1"),
+    "entries": Atom("", None, r"\left(#4\right)_{#1=#2}^{#3}"),  # a vector, from its entries
+    "provided": Atom(",->", None, r"(#2 : #1)"),  # the body of an extreme, where an event happens
     "infinity": Atom("->", lambda: math.inf, r"\infty"),  # only as a limit of an integral
     "index": Atom("", None),  # a Symbol and its leading indices: those of `ranges`, then `shape`
     "entry": Atom("", None),  # any other vector or matrix, and all its indices, from 1

@@ -12,7 +12,7 @@ from .trees import free_symbols, shape_of
 
 _PRODUCTS = ("mul", "scale", "matrix_scale", "matmul", "matvec", "outer", "hadamard")
 _POWERS = ("pow", "matrix_power", "inverse", "transpose", "pseudoinverse", "factorial")
-_LOOSE = ("add", "neg", *BINDERS)
+_LOOSE = ("add", "neg", *(binder for binder in BINDERS if binder != "entries"))
 _PLAIN = {
     "div": "@1/@2",
     "pow": "@1^@2",
@@ -49,6 +49,8 @@ _PLAIN = {
     "product": "prod_{#1=#2}^@3 @4",
     "max_over": "max_{#1=#2}^@3 @4",
     "min_over": "min_{#1=#2}^@3 @4",
+    "entries": "[#4]_{#1=#2}^@3",
+    "provided": "(#2 where #1)",
     "infinity": "inf",
     "call": "#1(#2)",
     "gradient": "∇#1(#2)",
@@ -130,6 +132,11 @@ class _Printer:
         if not isinstance(item, Assertion):
             return self.node(item)
         text = f"{self.node(item.left)} {self.sign(item)} {self.node(item.right)}"
+        match item.left, item.sign, item.right:
+            case Apply("indicator", (event,)), ">=", Number("1"):
+                text = self.node(event)
+            case Apply("indicator", (event,)), "<=", Number("0"):
+                text = self.node(Apply("not", (event,)))
         return text + (
             self.words(" for ") + ", ".join(map(self.range, item.over)) if item.over else ""
         )

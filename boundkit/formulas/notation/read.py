@@ -71,7 +71,7 @@ def read_lemma(
     with _blaming(texts, None):
         _refuse_if_large(facts)
         facts = without_orderings(facts, context.ascending)
-
+        facts = [fact for fact in facts if not _is_a_convention(fact)]
         return assembled(statement, tuple(texts[1:]), facts, context)
 
 
@@ -86,7 +86,8 @@ def premise_subjects(text: str, macros: str | None = None) -> tuple[str, ...]:
         lexemes = lexemes_of(text, macros)
         context = _surveyed([lexemes], has_statement=False)
         facts = _premise(ExpressionParser(context), lexemes)
-    named = [name for fact in facts for name in _subjects(fact)] + list(context.special)
+    named = [name for fact in facts for name in _subjects(fact)]
+    named += [name for name in context.special if name.isidentifier()]
     parts = (part for fact in facts for side in fact.parts for part in side.walk())
     return tuple(dict.fromkeys(named or (part.text for part in parts if part.is_symbol)))
 
@@ -147,6 +148,14 @@ def _texts(statement: object, given: object) -> list[str]:
     return checked
 
 
+def _is_a_convention(fact: Fact) -> bool:
+    """0 log 0 = 0 and 0/0 = 0 speak of points where a side has no value, which refute nothing."""
+    if not fact.is_equation or any(p.is_symbol for side in fact.parts for p in side.walk()):
+        return False
+    zero = fact.subject.number(0)
+    return any(p.kind in ("div", "function") and p.parts[-1] == zero for p in fact.subject.walk())
+
+
 def _refuse_if_large(facts: list[Fact]) -> None:
     parts = [part for fact in facts[:MAX_FACTS] for side in fact.parts for part in side.walk()]
     for count, limit, noun in (
@@ -169,7 +178,8 @@ def _surveyed(texts: list[list[Lexeme]], *, has_statement: bool) -> ReadingConte
             for fact in parse(ExpressionParser(survey), lexemes):
                 if fact.kind == "function":
                     survey.functions.add(fact.subject.text)
-                survey.has_random |= fact.kind == "distribution"
+                if fact.kind == "distribution":
+                    survey.random.update(part.text for part in fact.parts[:1])
                 survey.subjects.update(() if fact.is_claim else _subjects(fact))
         if len(survey.iterates) > known:  # what was parsed took them for powers
             pending = list(enumerate(texts))
@@ -188,7 +198,8 @@ def _surveyed(texts: list[list[Lexeme]], *, has_statement: bool) -> ReadingConte
         survey.subjects,
         survey.special,
         survey.iterates,
-        survey.has_random or bool(survey.asides),
+        survey.random,
+        bool(survey.random or survey.asides),
     )
 
 

@@ -8,12 +8,12 @@ from . import lexicon
 from .clauses import take_clause
 from .expressions import ExpressionParser
 from .factors import unexpected
-from .facts import Fact, index_letters
+from .facts import Fact, either, index_letters
 from .index_sets import IndexSet
 from .syntax import Syntax
 
 _ASSUMING = words("let suppose assume fix given if where when whenever provided with such")
-_JOINING = words(", ; . : and that also we have holds it")
+_JOINING = words(", ; . : and that also we have holds it convention")
 _OF_THE_SUBJECT = words("satisfies satisfy satisfying")
 _ALL = words("all any every each")
 
@@ -87,7 +87,9 @@ def _clauses(parser: ExpressionParser, lexemes: list[Lexeme]) -> list[_Clause]:
     cursor, clauses, role, joint = Cursor(lexemes), list[_Clause](), "plain", "start"
     while cursor:
         first, word = cursor[0], cursor.text().lower()
-        if word in ("for", r"\forall", "forall"):
+        if (word, cursor.text(1)) == ("the", "convention"):
+            cursor.popleft()
+        elif word in ("for", r"\forall", "forall"):
             cursor.popleft()
             is_all = word != "for" or cursor.text() in _ALL
             if cursor.text() in ("some", "a", "an") and cursor.text() != "a":
@@ -103,7 +105,7 @@ def _clauses(parser: ExpressionParser, lexemes: list[Lexeme]) -> list[_Clause]:
             role, joint = "claimed", cursor.popleft().text
         elif word in _ASSUMING or word in _OF_THE_SUBJECT:
             role, joint = role if role.startswith("for") else "assumed", cursor.popleft().text
-        elif word in _JOINING:
+        elif word in _JOINING or (word == "or" and not joint and role != "claimed"):
             joint = cursor.popleft().text
         elif first.text == "(" and clauses and not joint and len(cursor) == 1:
             role, joint = "assumed" if role == "plain" else role, "("
@@ -120,6 +122,11 @@ def _clauses(parser: ExpressionParser, lexemes: list[Lexeme]) -> list[_Clause]:
             raise unexpected(first)
     if not clauses or joint not in ("", ".", ",", ";", "holds"):
         raise lexemes[-1].place.error(f"'{lexemes[-1].text}' needs something after it.")
+    if any(clause.joint == "or" for clause in clauses):
+        if any(clause.joint != "or" for clause in clauses[1:]):
+            place = next(lexeme.place for lexeme in lexemes if lexeme.text.lower() == "or")
+            raise place.error("give the alternatives a premise of their own.")
+        return [_Clause(clauses[0].role, [either([clause.facts for clause in clauses])])]
     return clauses
 
 

@@ -7,7 +7,7 @@ from ..reading.lexemes import Cursor, Lexeme
 from . import lexicon
 from .distributions import BY_SPELLING, DISTRIBUTIONS
 from .expressions import ExpressionParser
-from .facts import Fact, declaration, relation
+from .facts import Fact, declaration, either, relation
 from .index_sets import whole_range
 from .symbols import take_script, word_of
 from .syntax import Syntax
@@ -38,11 +38,18 @@ def take_set(parser: ExpressionParser, cursor: Cursor, sign: Lexeme) -> Predicat
     if cursor.text() == "+" and not cursor[0].gap and "_" not in scripts:
         scripts["_"] = replace(first, text="{", inside=(cursor.popleft(),))
     sizes = _sizes(parser, scripts["^"]) if "^" in scripts else []
+    if square := _square_matrices(parser, first, scripts, cursor):
+        return square
+    if len(sizes) == 2 and sizes[1] == sizes[1].number(1):
+        del sizes[1]  # a column is a vector
     if word_of(first) == "Delta" or word_of(first) == "triangle":
         return _simplex(parser, first, scripts, sizes, cursor)
     if first.text == "S" and len(sizes) in (1, 2):
         return _cone_or_sphere(first, scripts.get("_"), sizes)
     entries = _entries(parser, first, scripts.get("_"))
+    if cursor.text() == r"\cup" and not sizes:
+        others = take_set(parser, cursor, cursor.popleft())
+        return lambda x: [declaration(x, 0), either([entries(x), others(x)])]
     removed = _removed(parser, cursor)
     if len(sizes) > 2:
         raise first.place.error("an array may have at most two axes.")
@@ -53,6 +60,28 @@ def take_set(parser: ExpressionParser, cursor: Cursor, sign: Lexeme) -> Predicat
         others = [fact for fact in facts if fact is not kind]
         others += [relation(subject, "!=", value) for value in removed]
         return [replace(kind, parts=(subject, *sizes), rank=len(sizes)), *others]
+
+    return said_of
+
+
+def _square_matrices(
+    parser: ExpressionParser, first: Lexeme, scripts: dict[str, Lexeme], cursor: Cursor
+) -> Predicate | None:
+    """O(d), Sym(d) and M_d(ℝ)."""
+    if first.text not in ("O", "Sym", "M") or not (scripts or cursor.text() == "("):
+        return None
+    size = parser.whole(next(iter(scripts.values())) if scripts else cursor.popleft())
+    if cursor.text() == "(" and [lexeme.text for lexeme in cursor[0].items] == ["R"]:
+        cursor.popleft()
+
+    def said_of(x: Syntax) -> list[Fact]:
+        kind = declaration(x, 2, size, size)
+        if first.text == "O":
+            return [
+                kind,
+                relation(x.made("mul", x.made("transpose", x), x), "==", x.made("identity")),
+            ]
+        return [kind if first.text == "M" else replace(kind, properties=frozenset({"symmetric"}))]
 
     return said_of
 
@@ -202,16 +231,29 @@ def take_distribution(parser: ExpressionParser, cursor: Cursor, sign: Lexeme) ->
         cursor.popleft()
     if group := parser.bracket_ahead(cursor):
         cursor.popleft()
+        if name == "uniform" and (size := _sphere_size(parser, group)):
+            return lambda x: [Fact("distribution", "sphere", (x, size), x.place)]
         group = group.items[0] if len(group.items) == 1 and group.items[0].inside else group
         if name == "uniform" and _is_signs(group):
             name = "rademacher"
+        elif name == "uniform" and (ends := whole_range(parser, group)) and ends[1]:
+            low, high = ends[0], ends[1]
+            return lambda x: [Fact("distribution", "uniform_whole", (x, low, high), x.place)]
         elif group.text == r"\{":
-            raise group.place.error("a uniform distribution is read on an interval, or on ±1.")
+            raise group.place.error("a uniform distribution is read on an interval, [n] or ±1.")
         else:
             parameters = parser.listed(group)
     if name in ("gamma", "geometric"):
         parser.context.doubt(first.place, f"authors give the {name} distribution several meanings.")
     return lambda x: distributed(x, name, parameters)
+
+
+def _sphere_size(parser: ExpressionParser, group: Lexeme) -> Syntax | None:
+    """The d of (S^{d-1})."""
+    if [lexeme.text for lexeme in group.items] != ["S", "^", "{"]:
+        return None
+    stem, step = parser.whole(group.items[2]).offset_form()
+    return stem if step == -1 else None
 
 
 def distributed(x: Syntax, name: str, parameters: list[Syntax]) -> list[Fact]:

@@ -139,6 +139,8 @@ class Shaper:
         values = [self.value(argument) for argument in part.parts]
         if part.text == "norm" or (part.text == "abs" and values[0].rank):
             if part.text == "abs":
+                if values[0].rank == 2 and self.context.special.get(r"the \lvert") == "det":
+                    return applied("det", values, self.sizes, part.place)
                 if values[0].rank == 2:
                     raise part.place.error(r"write \det(A) or a norm; |A| means several things.")
                 self.context.doubt(part.place, "read the bars round this vector as its length.")
@@ -157,13 +159,12 @@ class Shaper:
         return self._measured(self.value(part.parts[0]), "" if by else part.text, by, part)
 
     def _measured(self, value: Shaped, label: str, by: Shaped | None, part: Syntax) -> Shaped:
-        if value.rank == 2 and not label and not by:
-            label = self.context.special.get("matrix norm", "")
-            if not label:
-                self.context.warn(
-                    "A norm of a matrix with no subscript was read as the operator norm."
-                )
-        if value.rank == 2 and (label in ("infty", "inf") or (by and by.node == ONE)):
+        written = by.node.text if by and isinstance(by.node, Number) else "by" if by else label
+        if meant := self.context.special.get(f"the norm {written} {value.rank}"):
+            label, by = meant, None
+        elif value.rank == 2 and not written:
+            self.context.warn("A norm of a matrix with no subscript was read as the operator norm.")
+        elif value.rank == 2 and written in ("1", "infty", "inf"):
             self.context.doubt(
                 part.place, "read this as an induced norm, and not an entrywise one."
             )
@@ -175,13 +176,15 @@ class Shaper:
             renamed = index.made("name", text=f"{index.text}_prime")
             index, body = renamed, body.filled({index.text: renamed})
         limits = self.limit(low), self.limit(high)
+        if part.text == "entries" and limits[0] != ONE:
+            raise part.place.error("entries are counted from 1.")
         self.bound.append(index.text)
         value = self.value(body)
         self.bound.pop()
         if value.rank and part.text != "sum":
             raise part.place.error(f"only a sum can run over {self.sizes.words(value)}.")
         node = apply(part.text, Symbol(index.text), *limits, value.node)
-        return Shaped(node, value.shape, value.is_row)
+        return Shaped(node, limits[1:] if part.text == "entries" else value.shape, value.is_row)
 
     def point(self, function: str, part: Syntax) -> Shaped:
         domain = Shaped(ONE, self.shape(function + "(", function + "("))
@@ -211,7 +214,7 @@ class Shaper:
     def _of_events(self, part: Syntax) -> Shaped:
         return Shaped(apply(part.kind, *map(self.scalar, part.parts)))
 
-    _and = _or = _indicator = _probability = _of_events
+    _and = _or = _indicator = _probability = _provided = _of_events
 
     def _expectation(self, part: Syntax) -> Shaped:
         value = self.value(part.parts[0])

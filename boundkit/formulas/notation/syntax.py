@@ -71,6 +71,13 @@ class Syntax:
         free = (p.text for p, bound in self.scoped() if p.kind == "name" and p.text not in bound)
         return list(dict.fromkeys(free))
 
+    def uses_as_number(self, name: "Syntax") -> bool:
+        """Whether a name stands anywhere but in a subscript."""
+        if self.kind == "member" or (self.kind == "binder" and self.parts[0] == name):
+            return False
+        parts = self.parts[:1] if self.kind == "entry" else self.parts
+        return self == name or any(part.uses_as_number(name) for part in parts)
+
     def filled(self, values: Mapping[str, "Syntax"]) -> "Syntax":
         """With free names replaced. A bound index that would capture one is renamed."""
         if self.kind == "name":

@@ -104,6 +104,8 @@ def shape_of(node: Node, lemma: ParsedLemma) -> Shape:
         case "index", (Symbol(name), *indices):
             symbol = lemma.variables.get(name) or lemma.random[name]
             return symbol.shape[len(indices) - len(symbol.ranges) :]
+        case "entries", (_, _, size, _):
+            return (size,)
         case "sum" | "product" | "gradient" | "expectation", (*_, last):
             return shape_of(last, lemma)
     signature = ATOMS[node.operation].signature

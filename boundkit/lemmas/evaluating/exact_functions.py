@@ -16,6 +16,7 @@ from .reals import (
     ONE,
     UNKNOWN,
     ZERO,
+    Logarithm,
     Real,
     bits_of,
     real,
@@ -39,6 +40,8 @@ def function(operation: str, *parts: Real) -> Real:
         return Real(_VALUES[operation, first])
     if has_operation(operation):
         box = Real(ON.apply(operation, *(part.interval for part in parts)))
+        if operation == "log" and first is not None:
+            return Logarithm(box.value, first)
         is_rounded = operation in ("floor", "ceil", "sign") and not box.no_value
         is_whole = is_rounded and box.value.delta == 0 and abs(box.value) < 2**MOST_BITS
         return Real(int(box.value)) if is_whole else box

@@ -100,8 +100,24 @@ class Real:
     __radd__, __rmul__ = __add__, __mul__
 
 
+class Logarithm(Real):
+    """It remembers its argument, so that ⌊log 8 / log 2⌋ is 3 and not too close to call."""
+
+    __slots__ = ("argument",)
+
+    def __init__(self, value: Any, argument: Fraction) -> None:
+        super().__init__(value)
+        self.argument = argument
+
+    def __truediv__(self, other: Any) -> Real:
+        quotient = super().__truediv__(other)
+        if isinstance(other, Logarithm) and abs(near := float(quotient)) < MOST_BITS:
+            return Real(round(near)) if other.argument ** round(near) == self.argument else quotient
+        return quotient
+
+
 def real(value: Any) -> Real:
-    return value if type(value) is Real else Real(value)
+    return value if isinstance(value, Real) else Real(value)
 
 
 def undefined(reason: str, kind: Literal["outside", "edge"] = "outside") -> Real:

@@ -61,9 +61,12 @@ class Meter:
         self.largest = max(self.largest, entries)
         self.entries += entries * (1 + shape[0] / 50 if step.operation == "matmul" else 1)
         if step.operation in _FACTORISED:
-            sides = [scope.size(size) for size in step.arguments[0].shape]
-            self.steps += 5
-            self.entries += copies * (20 + math.prod(sides) * (15 + min(sides) / 10))
+            rows, columns = (scope.size(size) for size in step.arguments[0].shape)
+            self.factorise(rows, columns, copies)
+
+    def factorise(self, rows: int, columns: int, copies: int = 1) -> None:
+        self.steps += 5
+        self.entries += copies * (20 + rows * columns * (15 + min(rows, columns) / 10))
 
 
 class Scope:
@@ -140,6 +143,8 @@ class Scope:
                 return self._picked(step)
             case "integral":
                 return self.arithmetic.integral(self, step)
+            case "entries":
+                return self._listed(step)
             case operation if operation in _IDENTITIES:
                 return self._folded(step)
         value = self.arithmetic.apply(step.operation, [self[part] for part in step.arguments])
@@ -185,6 +190,15 @@ class Scope:
         indices = np.arange(first, max(first, last) + 1).reshape(-1, *[1] * (self.depth + 1))
         return self.binding(index, self.arithmetic.number(indices), len(indices)), indices
 
+    def _listed(self, step: Step) -> Value:
+        index, first, last, body = step.arguments
+        inner, indices = self._running(index.text, *self._limits(first, last))
+
+        def as_vector(values: Any) -> Any:
+            return np.moveaxis(np.broadcast_arrays(values, indices)[0], 0, -1)
+
+        return self.arithmetic.rearranged(as_vector, inner[body])
+
     def _folded(self, step: Step) -> Value:
         index, first, last, body = step.arguments
         low, high = self._limits(first, last)
@@ -201,11 +215,24 @@ class Scope:
                 every = step.symbols | index.symbols
                 self.meter.charge(Step("", "", (), every, step.shape), inner)
 
+        counts = None
+        if body.operation == "provided":
+            event, body = self.arithmetic.floats(inner[body.arguments[0]]), body.arguments[1]
+            counts = (event == 1) & (low <= indices) & (indices <= high)
+            unusable = unusable | np.isnan(event + indices).any(0)
+
         def reducer(ufunc: Any, array: Any, empty: Any) -> Any:
+            if counts is not None:
+                return _extreme_among(ufunc, *np.broadcast_arrays(array, counts), empty)
             return _reduced(ufunc, np.asarray(array), empty, indices, low, high, rank)
 
         value = self.arithmetic.fold(step.operation, inner[body], reducer)
         return self._filled(unusable, rank, self.arithmetic.missing, value)
+
+
+def _extreme_among(ufunc: Any, array: Any, counts: Any, empty: Any) -> Any:
+    first = np.take_along_axis(array, counts.argmax(0)[None], 0)
+    return np.where(counts.any(0), ufunc.reduce(np.where(counts, array, first), 0), empty)
 
 
 def _reduced(

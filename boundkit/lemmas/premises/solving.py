@@ -103,6 +103,8 @@ def _project(scope: Scope, recipe: Recipe) -> None:
     at_basis = scope.binding(name, arithmetic.number(basis), count + 1)
     values = np.concatenate(list(_residuals(at_basis, recipe, rows)), -1)
     matrix = np.moveaxis(values[:-1] - values[-1], 0, -1)
+    if scope.meter:
+        scope.meter.factorise(*matrix.shape[-2:])
     flat = old.reshape(rows, count)
     missed = arithmetic.apply("matvec", [matrix, flat]) + values[-1]
     if isinstance(arithmetic, Exact):

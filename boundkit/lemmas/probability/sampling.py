@@ -18,14 +18,18 @@ from ...formulas.notation.parsed import Assertion, ParsedLemma, RandomVariable, 
 from ...formulas.notation.trees import free_symbols, shape_of
 from ...formulas.tree import Apply, Symbol, is_a, walk
 from ...results import Verdict
+from ..evaluating.exact import array_of, as_fraction
 from ..evaluating.floats import FLOATS
 from ..evaluating.program import Program
+from ..evaluating.reals import Real
 from ..evaluating.relations import upright
 from ..evaluating.scope import Scope, TooLargeError
 from ..premises.setting import Setting, sizes_at
 from ..premises.space import LemmaSpace
 from ..result import LemmaResult
 from ..searching.draws import draw
+from ..searching.witness import rounded_values
+from ..writing import written_array
 from .statistics import swapped
 
 _FALSE_ALARM = 1e-9  # for each interval of the confirming run
@@ -35,9 +39,11 @@ _SETTINGS = {Budget.QUICK: 8, Budget.STANDARD: 24, Budget.THOROUGH: 100}  # at e
 _SCREENING, _CONFIRMING, _CANDIDATES = 2000, 100_000, 3
 _MOST_NUMBERS = 2_000_000  # drawn at a time
 _MOST_ESTIMATES = 5
+_DIGITS = 2  # of a setting, if it then still meets the premises
 _LARGEST_VALUE = 100  # of a parameter: beyond it, tails are too deep for any sample
 # If one draw makes up more of the variance, the tail is too heavy for the interval to be trusted.
 _LARGEST_SHARE = 0.05
+_as_reals = np.frompyfunc(lambda x: Real(as_fraction(float(x))), 1, 1)
 
 
 @dataclass(frozen=True)
@@ -99,12 +105,7 @@ def sampled(
         name: np.asarray(value[0] if np.ndim(value) else value).tolist()
         for name, value in worst.values.items()
     }
-    texts = {
-        name: np.array2string(np.asarray(value), precision=4, threshold=8, separator=", ")
-        .removesuffix(".")
-        .replace("\n", "")
-        for name, value in witness.items()
-    }
+    texts = {name: written_array(array_of(_as_reals(value))) for name, value in witness.items()}
     left, right = (worst.lesser, worst.greater)[:: -1 if link.sign[0] == ">" else 1]
     at = ", ".join(f"{name} = {text}" for name, text in texts.items())
     summary = (
@@ -139,7 +140,10 @@ def _settings(space: LemmaSpace, count: int, rng: np.random.Generator) -> Iterat
         try:
             setting = Setting(space, sizes)
             rows = 4 * count if setting.width else 1
-            values = setting.values_at(draw(setting, max(rows, 2), rng)[:rows])
+            drawn = setting.values_at(draw(setting, max(rows, 2), rng)[:rows])
+            short = setting.solved(rounded_values(drawn, _DIGITS))  # these come first
+            values = {name: np.concatenate([short[name], drawn[name]]) for name in drawn}
+            rows *= 2 if drawn else 1
             scope = setting.scope_of(values)
             is_met = np.ones(rows, bool)
             for premise in space.premises:

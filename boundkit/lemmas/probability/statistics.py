@@ -235,6 +235,13 @@ def _of_terms(laws: list[Law], terms: list[list[Node]]) -> tuple[Law, Node] | No
 
 def by_entries(node: Apply, lemma: ParsedLemma) -> Node:
     """An inner product or a norm as a sum or an extreme over entries."""
+    for one, other in (node.arguments, node.arguments[::-1]) if node.operation == "inner" else ():
+        match one:
+            case Apply("matvec", (matrix, vector)) if lemma.random.keys().isdisjoint(
+                free_symbols(matrix, other)
+            ):
+                moved = apply("matvec", apply("transpose", matrix), other)
+                return by_entries(Apply("inner", (moved, vector)), lemma)
     index = Symbol("#entry")
     entries = [_entry(vector, index, lemma) for vector in node.arguments]
     size = shape_of(node.arguments[0], lemma)[0]
