@@ -19,6 +19,7 @@ from .forms import minus
 from .stages import Recipe, Rewrite, member
 
 _MOST_UNKNOWNS = 150  # of a linear system, which is solved anew for each draw
+_MOST_EXACT_PRODUCTS = 20_000  # to solve one in fractions: about half a second
 _SECANT_STEPS = 24
 
 
@@ -108,6 +109,10 @@ def _project(scope: Scope, recipe: Recipe) -> None:
     flat = old.reshape(rows, count)
     missed = arithmetic.apply("matvec", [matrix, flat]) + values[-1]
     if isinstance(arithmetic, Exact):
+        if all(entry.sign() == 0 for entry in missed.flat):
+            return
+        if matrix.size * min(matrix.shape[-2:]) > _MOST_EXACT_PRODUCTS:
+            raise TooLargeError
         inverse = pseudoinverse(matrix[0], lenient=True)
     else:
         inverse = arithmetic.apply("pseudoinverse", [matrix])
