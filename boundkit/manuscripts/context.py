@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from .source.pieces import Maths
 from .source.tokens import Place
@@ -38,6 +38,7 @@ class Context:
     cautions: tuple[Premise, ...] = ()  # they may apply, so a counterexample must meet them too
     doubts: tuple[Doubt, ...] = ()
     cites: tuple[str, ...] = ()  # labels, whose hypotheses it takes over
+    recalls: tuple[str, ...] = ()  # labels given as reasons, which may hold further hypotheses
 
     def __add__(self, other: Context) -> Context:
         return Context(
@@ -45,10 +46,11 @@ class Context:
             tuple(dict.fromkeys(self.cautions + other.cautions)),
             tuple(dict.fromkeys(self.doubts + other.doubts)),
             tuple(dict.fromkeys(self.cites + other.cites)),
+            tuple(dict.fromkeys(self.recalls + other.recalls)),
         )
 
     def as_cautions(self) -> Context:
-        return Context((), self.given + self.cautions, self.doubts, self.cites)
+        return replace(self, given=(), cautions=self.given + self.cautions)
 
 
 @dataclass(frozen=True)

@@ -12,9 +12,10 @@ from .loading import expand
 from .ownership import Owner, owners
 from .prose.cases import without_excluded
 from .prose.clauses import read_clause
+from .prose.conditions import premise_of
 from .prose.conventions import TOPICS
 from .prose.proofs import read_proof
-from .prose.sentences import quoted, references, sentences, skeleton
+from .prose.sentences import formulas, quoted, references, sentences, skeleton
 from .prose.standing import Standing
 from .prose.statements import StatementReading, read_statement
 from .source.expansion import SourceProblem
@@ -199,7 +200,9 @@ class _Reading:
 
     def _resolved(self, context: Context, place: Place, visiting: set[Passage]) -> Context:
         """ "Under the assumptions of Lemma 2" brings in that lemma's hypotheses."""
-        resolved = replace(context, cites=())
+        resolved = replace(context, cites=(), recalls=())
+        for label in context.recalls:
+            resolved += self._recalled(label, visiting)
         for label in context.cites:
             cited = self._labelled.get(label)
             follows = cited not in visiting and len(visiting) < LONGEST_CITATION
@@ -209,6 +212,18 @@ class _Reading:
             else:
                 resolved += doubted(f"it relies on {label}, which was not read", place)
         return resolved
+
+    def _recalled(self, label: str, visiting: set[Passage]) -> Context:
+        """ "By Assumption 2" or "by (3)" may bring in a condition that the statement left out."""
+        cited = self._labelled.get(label)
+        if cited is None or cited in visiting or cited in self.theorems or cited in self._owners:
+            return Context()
+        if cited.kind == "assumption":
+            theirs = self._hypotheses(cited, visiting).as_cautions()
+            doubts = (replace(doubt, is_narrow=bool(doubt.symbols)) for doubt in theirs.doubts)
+            return replace(theirs, doubts=tuple(doubts))
+        relations = (maths for maths in formulas(cited.displays.get(label, ())) if maths.signs)
+        return Context(cautions=tuple(map(premise_of, relations)))
 
 
 def _assumed(passage: Passage) -> Context:

@@ -1,16 +1,17 @@
 """What the rest of the paper, and authors' habits, add to a line's own hypotheses."""
 
+import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from .context import Context, Doubt, Premise
-from .prose.conditions import defines, is_range, subject_terms
+from .prose.conditions import bounds, defines, is_range, subject_terms
 from .prose.conventions import topics_of
 from .prose.standing import Force, Mention, Standing
 from .relevance import connected
 from .source.tokens import Place
-from .symbols import indices_of, is_call, symbols_of, symbols_of_premise
+from .symbols import indices_of, is_call, subscripted, symbols_of, symbols_of_premise
 
 _WHOLE_BY_HABIT = {"n", "m", "k", "d", "i", "j", "N", "M", "K", "T"}
 _POSITIVE_BY_HABIT = re.compile(r"\\[a-z]+|[A-Zdkmnpqrst]")
@@ -32,10 +33,13 @@ def surrounded(
 ) -> tuple[Context, tuple[Premise, ...]]:
     """The line's context with further cautions and doubts, and the premises from elsewhere."""
     own = context.given
-    fresh = {symbol for premise in own if premise.fresh for symbol in _introduced(premise)}
+    fresh = {symbol for premise in own if premise.fresh for symbol in premise.subjects}
+    fresh |= {symbol for premise in own for symbol in _sizes(premise)}
+    bounded = {symbol for premise in own if _has_two_ends(premise) for symbol in premise.subjects}
     said = {symbol for premise in own for symbol in premise.subjects}
     commented = {symbol for premise in around.comments for symbol in premise.subjects}
     standing, extra = list(around.comments), Context()
+    written = " ".join([latex, *(premise.text for premise in own)])
     seen = indices_of(latex)
     for _ in range(MOST_STANDING):
         used = connected(latex, [*own, *standing])
@@ -47,6 +51,10 @@ def surrounded(
         is_declared = symbol in said | fresh | commented
         for mention in around.text.about(symbol, around.section):
             is_fresh = symbol in fresh | commented
+            if is_fresh and mention.is_indexed and not subscripted(symbol, written)[0]:
+                continue  # a lemma's own x is not the iterate x_t
+            if symbol in bounded and mention.only_names and mention.force is Force.MENTIONED:
+                mention = replace(mention, context=replace(mention.context, doubts=()))
             given, more = _weighed(mention, symbol, around.section, is_fresh, is_declared)
             standing += [premise for premise in given if premise not in standing]
             extra, is_declared = extra + more, is_declared or bool(given or more.doubts)
@@ -58,14 +66,22 @@ def surrounded(
         for doubt in around.text.conventions.doubts.values()
     )
     context = context + extra + Context(cautions=tuple(_habits(own)), doubts=general)
-    doubts = (d for d in context.doubts if not d.is_narrow or seen.intersection(d.symbols))
+    definitions = (p for p in (*own, *standing) if p.formula and defines(p.formula))
+    free = seen - {
+        symbol for p in definitions if "_" not in p.text.partition("=")[0] for symbol in p.subjects
+    }
+    doubts = (d for d in context.doubts if not d.is_narrow or free.intersection(d.symbols))
     return replace(context, doubts=tuple(doubts)), tuple(connected(latex, standing, own))
 
 
-def _introduced(premise: Premise) -> tuple[str, ...]:
-    r"""Its subjects, and the sizes in "x_1, \dots, x_n \in \mathbb{R}^d"."""
+def _has_two_ends(premise: Premise) -> bool:
+    return premise.formula is not None and all(map(math.isfinite, bounds(premise.formula)[1:]))
+
+
+def _sizes(premise: Premise) -> tuple[str, ...]:
+    r"""The n and d of "x_1, \dots, x_n \in \mathbb{R}^d"."""
     sizes = re.findall(r"\\mathbb.*|dots.*?_ ?(?:\{[^{}]*\}|\\?\w)", premise.text)
-    return (*premise.subjects, *symbols_of(" ".join(sizes).replace("dots", "")))
+    return symbols_of(" ".join(sizes).replace("dots", ""))
 
 
 def _weighed(

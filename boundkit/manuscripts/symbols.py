@@ -33,6 +33,7 @@ _WORD = re.compile(
     r"(?<![\\A-Za-z{])((is|be) an?|is|are|of|in|for|all|and|the|log|exp|i\.i\.d"
     r"|[A-Za-z][a-z]{3,})\b"
 )
+_COMMAND = r"(?!{}(?![A-Za-z]))\\[A-Za-z]+"  # any but this one
 LONGEST_LIST = 300  # characters
 
 
@@ -61,6 +62,13 @@ def indices_of(latex: str) -> set[str]:
     """The symbols that a sum, a product or an extreme runs over."""
     limits = re.findall(rf"\\(?:sum|prod|max|min|sup|inf) ?_ ?({_GROUP}|\\?\w+)", latex)
     return {symbol for limit in limits for symbol in symbols_of(limit)[:1]}
+
+
+def subscripted(symbol: str, latex: str) -> tuple[bool, bool]:
+    """Whether it ever has a subscript there, and whether it never lacks one."""
+    letter = re.escape(re.findall(r"\\?[^\W_]+", symbol)[-1])
+    found = re.findall(rf"(?<!\\){letter}[ }}]*(_?)", re.sub(_COMMAND.format(letter), " ", latex))
+    return any(found), all(found)
 
 
 def is_symbol_list(latex: str) -> bool:

@@ -37,6 +37,18 @@ def verdicts(report):
         ),
         (r"\[x>1 \implies x<x^2\]", ["x > 1"]),
         (r"Suppose $a_i>0$ for all $i$. Then $\sum_i a_i>0$.", ["a_i > 0 for all i"]),
+        (r"For $x>0$, the following chain of inequalities holds true: $x<2x$.", ["x > 0"]),
+        (r"If $x>0$, the three-point identity \[x+x=2x\] is satisfied.", ["x > 0"]),
+        (r"Let $x>0$ be such that $x<1$. It is the case that $x^2<x$.", ["x > 0", "x < 1"]),
+        (r"Let $x>0$, and let $y=x/2$ be its leverage score. Then $y<2y$.", ["x > 0", "y = x/2"]),
+        (r"For $x>1$, $\log x<x$, where $\log$ is the natural logarithm.", ["x > 1"]),
+        (r"Let $p$ and $q$ be conjugate exponents. Then $p<pq$.", ["p, q > 1", "1/p + 1/q = 1"]),
+        (r"Let $f$ have an $L$-Lipschitz gradient. Then $f(x)<f(y)$.", ["f is L-smooth"]),
+        (r"We have $x<2x$ on $(0,1)$.", [r"x \in (0,1)"]),
+        (
+            r"Let $X$ be Bernoulli with mean $p<1$. Then $E[X]<2p$.",
+            [r"X \sim \mathrm{Bernoulli}(p)", "p < 1"],
+        ),
     ],
 )
 def test_prose_becomes_premises(lines, text, premises):
@@ -48,6 +60,17 @@ def test_prose_becomes_premises(lines, text, premises):
 def test_each_part_has_its_own_range(lines):
     first, second = lines(lemma(r"For $x \ge 0$, $x \le 2x$, and for $x<0$, $2x<x$."))
     assert [p.text for p in first.context.given + second.context.given] == [r"x \ge 0", "x < 0"]
+
+
+def test_the_condition_of_an_item_ends_with_it(lines):
+    items = r"\item If $x<1$, then $x^2<x$. \item $x<2x$."
+    _, second = lines(lemma(rf"Let $x>0$. \begin{{itemize}}{items}\end{{itemize}}"))
+    assert [premise.text for premise in second.context.given] == ["x > 0"]
+
+
+def test_a_step_that_repeats_a_hypothesis_is_not_counted_as_tested(audit):
+    _, report = audit(lemma(r"For $x \le 1$, $x<2$.", r"We have \[x \le 1.\]"))
+    assert (report["counts"]["tested"], report["counts"]["untested"]) == (1, 1)
 
 
 # Each is true as it is meant, and false if its symbols range over all that is declared of them.
@@ -70,6 +93,18 @@ TRUE_IN_CONTEXT = [
     r"Let $r$ be the reward." + lemma(r"If $r>0$, then $r^2 \le r$."),
     r"All matrices are symmetric." + lemma(r"For $A \in \R^{d \times d}$, $A = A^\top$."),
     r"Logarithms are in base two." + lemma(r"For $u \in [0,1]$, $\log(1+u) \ge u$."),
+    lemma(r"Let $x>0$ be the failure probability. Then $x^2 \le x$."),
+    lemma(r"Let $x>0$, $p \in (0,1)$. With probability $p$, $x^2 \le x$."),
+    lemma(r"Let $x>0$. The asymptotic bound $x^2 \le x$ holds."),
+    lemma(r"Let $a,b>0$, and let $r=a/b$ be the smallest weight. Then $r^2 \le r$."),
+    lemma(r"Let $x>0$. One of the two inequalities $x^2 \le x$, $x \le x^2$ holds."),
+    lemma(r"Let $x_0=2$ and $x_{t+1}=(x_t+1/x_t)/2$ with $x_t>0$. Then $x_{t+1} \le x_t$."),
+    r"There are $K$ arms." + lemma(r"$\sum_{i=1}^K 1/i \le 3 \log K$."),
+    r"We write $q$ for $1-p$." + lemma(r"If $p,q \in (0,1)$, then $pq \le 1/4$."),
+    r"The inputs $x_i$ lie on the unit sphere."
+    + lemma(r"For $x_1, \dots, x_n \in \R^d$, $\sum_{i=1}^n \|x_i\|^2 \le n$."),
+    r"We take \[x \le 1. \label{s}\]\section{B}"
+    + lemma(r"For $x>0$, $x<2x$.", r"By \eqref{s}, \[x^2 \le x.\]"),
     *(
         lemma(r"For $x,y>0$, $xy \le x^2+y^2$.", proof)
         for proof in [
@@ -81,6 +116,8 @@ TRUE_IN_CONTEXT = [
             r"Suppose not. Then \[x^2+y^2 < xy.\]",
             r"We have \[xy \le x^2.\] Here we assumed that $x \ge y$.",
             r"Setting the derivative to zero, \[2xy = y^2.\]",
+            r"Since $y$ is tiny, \[xy \le x^2.\]",
+            r"\begin{description}\item[$y \le x$.] Then \[xy \le x^2.\]\end{description}",
             r"Choose $y=x$, so \[x^2+y^2 = 2xy.\]",
             r"Note that \[xy \le x^2 \iff y^2 \le xy.\]",
         ]
@@ -99,6 +136,11 @@ def test_a_line_that_is_true_in_its_context_is_not_accused(audit, body):
     "body",
     [
         lemma(r"For $x>0$, $x^2 \le x$."),
+        lemma(r"For $x>0$, $x^2 \le \begin{cases} x & x \le 2, \\ x^2 & \text{else}\end{cases}$."),
+        r"The iterate $x_t$ lies in the ball." + lemma(r"For $x>0$, $x^2 \le x$."),
+        r"We play $T$ rounds." + lemma(r"If $T \ge 1$, then $T^2 \le 4T$."),
+        lemma(r"For $x>0$, $x<2x$.", r"If $x \le 1$, we are done. Otherwise \[x^2 \le x.\]"),
+        lemma(r"For $x>0$, $x<2x$.", r"Write $s$ for the sum. Then \[x^2 \le x.\]"),
         r"Throughout, $\eta$ lies in $(0,2]$." + lemma(r"We have $\eta^2 \le \eta$."),
         r"We write $x^\top$ for the transpose of $x$." + lemma(r"For $x>0$, $x^2 \le x$."),
         r"The divergence is \[\mathrm{dv}(p,q) = p/q.\]"

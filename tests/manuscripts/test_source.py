@@ -38,7 +38,7 @@ def squeezed(lines):
         (r"\newif\iflong\longtrue\iflong\def\c{1}\else\def\c{2}\fi", r"$x<\c$", "x<1"),
         (r"\def\v{0}\ifnum\v=1\def\c{1}\else\def\c{2}\fi", r"$x<\c$", "x<2"),
         ("", r"$$x \stackrel{(a)}{\leq} \underbrace{y+1}_{\text{big}}$$", r"x\ley+1"),
-        ("", r"\begin{eqnarray*}x &<& 1 \nonumber\\ && {}+y\end{eqnarray*}", "x<1{}+y"),
+        ("", r"\begin{eqnarray*}x &<& 1 \nonumber\\ && {}+y\end{eqnarray*}", "x<1+y"),
         ("", r"\begin{multline}x < 1 \\ + y\end{multline}", "x<1+y"),
         ("", r"\[\begin{aligned}x&<1 && \text{(by Jensen)}\end{aligned}\]", "x<1"),
     ],

@@ -9,13 +9,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ..context import Context, Premise
-from ..source.pieces import Piece
+from ..source.pieces import Maths, Piece
 from ..symbols import heads_of, is_symbol_list, symbols_of, symbols_of_premise
 from .conditions import premise_of, subject_terms, subjects_of
+from .idle_words import without_idle_words
 from .lexing import Phrase, lex
-from .qualities import described
+from .qualities import described, members, suggested
 from .sentences import formulas, not_understood, references, skeleton, word_of
-from .vocabulary import OF_FUNCTIONS, REVERSES, SHAPED
+from .vocabulary import ALLUDES, OF_A_PAIR, OF_FUNCTIONS, REVERSES, SHAPED
 
 _NOUN_PHRASE = re.compile(
     r"""(?P<before>(?:A,*)*A)? (?P<subjects>[SR](?:,+[SR])*)
@@ -25,6 +26,8 @@ _NOUN_PHRASE = re.compile(
 _PLURAL = re.compile(r"\b(\w+[^su\W]s|are)\b")
 _DEFINES = re.compile(r"defin|set|put|writ|denot")
 _AFRESH = re.compile(r"\b(an?|any|all|every|each)\b")
+_HIDDEN_CONSTANTS = {"C", "c", "K"}
+_WHOLE_SPACE = re.compile(r"(:|\\colon)[ {]*\\mathbb.*\\to")
 _SHAPE = re.compile(r"\\mathbb|\\succ|\\prec")
 
 
@@ -38,8 +41,9 @@ def read_clause(
         assumed: It comes before any conclusion, so "for some c" and "a constant" mean any c.
         standing: It belongs to the running text.
     """
-    if REVERSES.search(skeleton(clause)):
+    if REVERSES.search(skeleton(clause)) or ALLUDES.search(skeleton(clause)):
         return not_understood(clause)
+    written, clause = clause, without_idle_words(clause)
     phrases = lex(clause, definite=standing)
     parts = "".join(phrase.part for phrase in phrases)
     context, understood = Context(), True
@@ -50,6 +54,10 @@ def read_clause(
         if match:
             found = _noun_phrase(match, phrases, clause, fresh)
             understood &= found is not None
+            if found and _is_cut_short(match, phrases):
+                found = replace(
+                    found.as_cautions(), given=tuple(p for p in found.given if p.formula)
+                )
             if opener >= 0 and word_of(phrases[opener].pieces[0]) == "for":
                 governs = opener > 0 and parts[opener - 1] == "o" and _assumes(phrases[opener - 1])
                 subjects = phrases[match.start("subjects") : match.end("subjects")]
@@ -69,11 +77,19 @@ def read_clause(
         else:
             understood &= phrase.part == "," or (phrase.part == "e" and assumed)
         position += 1
-    if not assumed or standing:
-        understood &= not any(phrase.name == "constant" for phrase in phrases)
+    if any(phrase.name == "constant" for phrase in phrases):
+        hidden = any(_HIDDEN_CONSTANTS.intersection(p.subjects) for p in context.given)
+        understood &= assumed and not (standing and (hidden or not context.given))
     for variable, governs in quantified:
         context = _for_all(context, variable, governs, clause)
-    return context if understood else context + not_understood(clause)
+    return context if understood else context + not_understood(written)
+
+
+def _is_cut_short(match: re.Match[str], phrases: list[Phrase]) -> bool:
+    """In "the gradient of f is L-Lipschitz" and "x has at most s entries", f and x are not."""
+    before, after = phrases[: match.start()][-1:], phrases[match.end() :][:1]
+    is_object = any(p.part == "?" and skeleton(p.pieces) == "of" for p in before)
+    return is_object or ("c" in match["after"] and any(p.part == "?" for p in after))
 
 
 def _assumes(opener: Phrase) -> bool:
@@ -124,10 +140,14 @@ def _noun_phrase(
         [phrase for phrase in phrases[slice(*match.span(group))] if phrase.part != ","]
         for group in ("before", "subjects", "after")
     )
+    is_joint = any(p.name in OF_A_PAIR or p.name.startswith("sums") for p in before + after)
+    if is_joint and all(subject.part == "S" for subject in subjects):
+        subjects = [replace(subjects[-1], name=", ".join(subject.name for subject in subjects))]
     last = (after or subjects)[-1]
     words_after = skeleton(clause[subjects[-1].start + 1 : last.start + len(last.pieces)])
     is_one = bool(re.match(r"is\b|(be )?an?\b", words_after)) and not _PLURAL.search(words_after)
     are_many = any(_PLURAL.search(skeleton(phrase.pieces)) for phrase in before)
+    fresh &= not re.match(r"(be|is|denotes?) the (?!same)", words_after)  # the paper's own
     context = Context()
     for subject in subjects:
         sure, likely = [], []
@@ -144,7 +164,8 @@ def _noun_phrase(
         given, possible = _said_of(subject, sure, fresh), _said_of(subject, sure + likely, fresh)
         if given is None or possible is None:
             return None
-        context += Context(given, tuple(premise for premise in possible if premise not in given))
+        cautions = (*possible.given, *possible.cautions)
+        context += Context(given.given, tuple(p for p in cautions if p not in given.given))
     return context
 
 
@@ -155,15 +176,20 @@ def _fits(subject: Phrase, phrases: list[Phrase]) -> bool:
     return not (names & (SHAPED | OF_FUNCTIONS) if is_scalar else names & {"integer", "natural"})
 
 
-def _said_of(subject: Phrase, phrases: list[Phrase], fresh: bool) -> tuple[Premise, ...] | None:
+def _named_by(maths: Maths) -> str:
+    r"""The p of "with mean p \in (0, 1)". An ordered run stays whole."""
+    return (
+        ", ".join(subject_terms(maths)) if maths.signs and "dots" not in maths.text else maths.text
+    )
+
+
+def _said_of(subject: Phrase, phrases: list[Phrase], fresh: bool) -> Context | None:
     maths, is_relation = subject.maths, subject.part == "R"
     plural = any(_PLURAL.search(skeleton(phrase.pieces)) for phrase in phrases)
     symbols = ", ".join(subject_terms(maths, every=plural)) if is_relation else subject.name
-    qualities = {
-        phrase.name: next((maths.text for maths in formulas(phrase.pieces)), "")
-        for phrase in phrases
-        if phrase.part == "A"
-    }
+    parameters = {p.name: formulas(p.pieces) for p in phrases if p.part == "A"}
+    ranges = [premise_of(m, fresh=fresh) for each in parameters.values() for m in each if m.signs]
+    qualities = {name: [_named_by(maths) for maths in each] for name, each in parameters.items()}
     if is_relation and qualities.keys() <= {"function", "plain", "constant", "sequence"}:
         qualities = {}
     if not is_symbol_list(symbols) and (qualities or any(p.part in "icwn" for p in phrases)):
@@ -179,8 +205,8 @@ def _said_of(subject: Phrase, phrases: list[Phrase], fresh: bool) -> tuple[Premi
             texts.append(rf"{symbols} : {others[0]} \to \mathbb{{R}}")
         elif phrase.part == "w":
             texts.append(rf"{others[0]} < {symbols} < {others[1]}")
-        elif phrase.part == "c" and phrase.name == r"\|":
-            texts += [rf"\|{one}\| \le {others[0]}" for one in symbols.split(",")]
+        elif phrase.part == "c" and phrase.name.endswith("|"):
+            texts += [rf"{phrase.name}{m}{phrase.name} \le {others[0]}" for m in members(symbols)]
         elif phrase.part == "c":
             texts.append(f"{symbols} {phrase.name} {others[0]}")
     shaped = bool(_SHAPE.search(" ".join([subject.name, *texts])))
@@ -189,5 +215,10 @@ def _said_of(subject: Phrase, phrases: list[Phrase], fresh: bool) -> tuple[Premi
     if said is None:
         return None
     typed = fresh or bool(qualities.keys() & (SHAPED | {"number", "real", "integer", "natural"}))
+    typed |= bool(_WHOLE_SPACE.search(subject.name))
     own = [premise_of(maths, fresh=typed or ":=" in maths.text)] if is_relation else []
-    return (*own, *(Premise(text, maths.place, heads_of(symbols), typed) for text in texts + said))
+    given, likely = (
+        tuple(Premise(text, maths.place, heads_of(symbols), typed) for text in each)
+        for each in (texts + said, [] if is_bounded else suggested(symbols, qualities))
+    )
+    return Context((*own, *given, *ranges), likely)

@@ -23,6 +23,9 @@ RESTRICTS = cue(
     ( \S+){{0,2}} ({_KIND})|remains (to (treat|consider|handle)|the)|the rest(?! (is|follows|of))
     |(call|say|name)( \S+){{0,4}} \$|\$ (is|be|for|denotes?)( \w+)? ({_EXTREME})
     |redefin\w+|renam\w+|abus\w+|replac\w+ \$ (by|with)|for some|exists?|there (is|are) (an?|some)
+    |whether|(condition|constraint|requirement|equation)s?$|(low|high)er-order|neglect\w*|ignor\w+
+    |approximat\w+|roughly|heuristic\w*|informally|(for|on|to) the others|only \$|remaining (values|\$)
+    |(small|large|big|short|long) (\$|values|steps|ones)
     |unless|either|\$ (, )?or|or \$|cannot (be|hold|have)"""
 )
 # These fix a symbol at a value that is not given. If one is named, they bear on its lines alone.
@@ -34,19 +37,32 @@ FIXES = cue(
     |(this|that|our|the|a|such) (\w+ )?(choice|value of)|cho(ose|osing|sen)|pick\w*"""
 )
 ASSUMES = cue(
-    r"""suppos\w+|assum(e|ed|ing)|if|when|whenever|provided|as long as|wlog|w\.l\.o\.g
+    r"""suppos\w+|assum(e|ed|ing)|if|when|whenever|provided|as (long|soon) as|wlog|w\.l\.o\.g
     |without (any )?loss of generality|may (take|set)"""
 )
 ASIDES = cue(
     r"""without (any )?loss of generality|wlog|w\.l\.o\.g|may|can|instead|again|on the other hand
-    |by (homogeneity|symmetry|scaling)(?= (, )?(we|assume|suppose))"""
+    |by (homogeneity|symmetry|scaling)(?= (, )?(we|assume|suppose))
+    |(be )?as (above|before|in the (statement|lemma|theorem|proposition))"""
 )
 LASTING = cue(r"suppos\w+|assum\w+|case|wlog|w\.l\.o\.g|without|may")
 OTHERWISE = cue(r"otherwise|else|if not")
 DISMISSES = cue(r"trivial\w*|obvious\w*|clear(ly)?|nothing|immediate\w*|done|holds|true|easy")
+# Something is said of a symbol, which may be all that makes the next step true.
+DESCRIBES = cue(
+    r"""(?<!in )(?<!to )\$ (is|are|was|were|lies?|has|have|satisf\w+|belongs?)( (?!,|\$|and)\S+)+
+    |(definitions?|values?|propert\w+|construction) of \$"""
+)
+# A supposition ends where the sentence goes on with what is done with it.
+APPLIES = cue(
+    r"""(?<=\$ ), (we|one) (?!(\w+ )?(assume|suppose|let|set|define|write|take|choose))\w+
+    |(?<=\$ )in(to)? (\[ref\]|\( \[ref\]|(\S+ ){1,3}(inequality|identity|bound|formula))"""
+)
+THIS_CASE = cue(r"in (this|that|which) case")
+NAMES_ANEW = cue(r"(let|write|denote|define|set|put)( by)? \$(?!.* (and|assum\w+|suppos\w+) )")
 EVERY_CASE = cue(r"in (both|all|either|any|each) cases?")
 REASON = cue(
-    r"""since|because|as(?! long)|by|using|use[ds]?|recall\w*|note|observe|which|apply\w*
+    r"""since|because|as(?! (long|soon|above|before|in the))|by|using|use[ds]?|recall\w*|note|observe|which|apply\w*
     |where(?! \$( (is|are|be|denotes?|,|and)|$))"""
 )
 EXPLAINS_THE_LAST = cue(r"here|this|above|(in )?the (\w+ )?(step|inequality|equality|line)s?")
@@ -61,5 +77,6 @@ SIGNPOSTS = cue(
     |simplicity|example|instance|\[ref\]|\()|on (the (one|other) hand|both sides|the (left|right))
     |in (particular|total|turn|fact|addition|short|summary|detail|order|view|light|other words
     |terms|words|the (same way|\w+ (step|line|sum|term|inequality))|\[ref\]|both|all|either|any)
-    |at (last|once)|after \w+ing|after (some|a little)|under (the|our) (assumption|hypothes)\w+"""
+    |at (last|once|this (point|stage))|at$|after \w+ing|after (some|a little)
+    |under (the|our) (assumption|hypothes)\w+"""
 )

@@ -17,13 +17,17 @@ from .sentences import cue, formulas, word_of
 _SET = re.compile(r"\\mathbb.*|(\\left ?)?[\[(].*[])](\^.*)?|\\\{.*\\\}(\^.*)?")
 _SEQUENCE = re.compile(r"(?:\\left ?)?(?:\(|\\\{)(.+?_.+?)(?:\\right ?)?(?:\)|\\\})(_.*)?")
 _SIZE = re.compile(r"\\?\w+ ?\\times ?\\?\w+")
+_OF_ANOTHER = (["with"], ["of"], ["has"], ["have"])  # "with probability p" says more than what p is
 _PARTS: list[tuple[str, str, re.Pattern[str]]] = [
     ("r", "", cue(words.CITES)),
     ("T", "[0, 1]", cue(r"the (closed )?unit interval")),
+    ("T", "(0, 1)", cue(r"the open unit interval")),
+    ("T", r"\mathbb{R}", cue(r"the real line")),
     *(("A", name, cue(pattern)) for name, (pattern, _) in words.QUALITIES.items()),
     *(("c", sign, cue(pattern)) for pattern, sign in words.COMPARISONS.items()),
-    ("c", r"\|", cue(r"(of|with|has|have) (euclidean )?(norm|length) at most")),
-    ("w", "", cue(r"(lies? )?between")),
+    ("c", r"\|", cue(r"(of|with|has|have) (euclidean )?(norm|length) (at most|bounded by)")),
+    ("c", "|", cue(r"(of|with|has|have) (absolute value|modulus|magnitude) at most")),
+    ("w", "", cue(r"((lies?|lying) )?(strictly )?between")),
     ("", "", cue(words.IDIOMS)),
     ("i", "", cue(rf"(?!in (the )?case)({words.IN})")),
     ("b", "", cue(rf"(?!\w+ (defined|given) (by|as))({words.IS})")),
@@ -61,7 +65,10 @@ def lex(clause: Sequence[Piece], *, definite: bool) -> list[Phrase]:
         elif part == "?" and re.fullmatch(r"[\d.]+|zero|one|two", texts[position]):
             part, name = "X", words.NUMBERS.get(texts[position], texts[position])
         elif texts[position] == "the" and part == "?":
-            part = "?" if phrases and phrases[-1].part == "b" and not definite else ""
+            names = phrases and phrases[-1].part == "b" and not definite
+            part = "?" if names and _part(text, offset + len("the "))[1] not in words.ROLES else ""
+        elif name in words.ROLES - {"step"} and texts[position - 1 : position] in _OF_ANOTHER:
+            part = "?"
         phrase = Phrase(part, position, clause[position : position + length], name)
         if part == "X" and _SIZE.fullmatch(name):
             phrase = replace(phrase, part="A", name="dimensional")

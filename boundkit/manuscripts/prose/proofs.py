@@ -1,5 +1,6 @@
 """The chains of a proof, each with what the prose before it has supposed."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -12,7 +13,16 @@ from .cases import superseded
 from .clauses import read_clause
 from .conditions import defines, opposite, premise_of, shares_symbols, subjects_of
 from .roles import CONCLUDES, CONDITIONS, SUPPOSES, antecedent, asserted
-from .sentences import formulas, not_understood, phrases, quoted, sentences, skeleton, word_of
+from .sentences import (
+    formulas,
+    not_understood,
+    phrases,
+    quoted,
+    references,
+    sentences,
+    skeleton,
+    word_of,
+)
 
 MOST_REMEMBERED = 40  # premises; keeps a very long proof's cost linear
 
@@ -24,6 +34,7 @@ class _Walk:
     declared: set[str]
     context: Context = field(default_factory=Context)
     case: tuple[Premise, ...] = ()  # the latest condition that may have an "otherwise"
+    has_just_turned: bool = False  # the last sentence dismissed a case
 
     def suppose(self, more: Context) -> None:
         context = superseded(self.context, more) + more
@@ -35,7 +46,8 @@ class _Walk:
                 cautions=context.cautions[-MOST_REMEMBERED // 2 :],
             ) + doubted("the proof is too long for all its definitions to be kept", place)
         doubts = sorted(context.doubts, key=lambda doubt: doubt.is_narrow)
-        self.context = replace(context, doubts=tuple(doubts[:MOST_REMEMBERED]))
+        recalls = context.recalls[-MOST_REMEMBERED:]
+        self.context = replace(context, doubts=tuple(doubts[:MOST_REMEMBERED]), recalls=recalls)
 
     def turn(self, sentence: Sequence[Piece]) -> None:
         """Go on to the case that is left."""
@@ -69,12 +81,16 @@ def read_proof(passage: Passage, declared: set[str]) -> list[Goal]:
 
 
 def _sentence(sentence: list[Piece], walk: _Walk) -> Iterator[Goal]:
-    text = skeleton(sentence)
+    if walk.case:
+        sentence = _without(cues.THIS_CASE, sentence)
+    text, earlier_case = skeleton(sentence), walk.case
     positions = [at for at in _steps(sentence) if _is_step(sentence, at)]
     if cues.EVERY_CASE.search(text):
         walk.merge()
-    if cues.OTHERWISE.search(text):
+    if cues.OTHERWISE.search(text) and not walk.has_just_turned:
         walk.turn(sentence)
+    walk.has_just_turned = False
+    walk.suppose(Context(recalls=tuple(references(sentence))))
     local = Context()
     if end := antecedent(sentence):
         local = Context(
@@ -92,8 +108,10 @@ def _sentence(sentence: list[Piece], walk: _Walk) -> Iterator[Goal]:
         if defines(chain) and not walk.declared & set(subjects_of(chain)):
             first = replace(chain, terms=chain.terms[:2], signs=chain.signs[:1])
             walk.suppose(Context((premise_of(first),)))
-    if local.given and not positions and cues.DISMISSES.search(text):
+    is_a_case = local.given or (walk.case != earlier_case and text.startswith("the"))
+    if is_a_case and not positions and cues.DISMISSES.search(text):
         walk.turn(sentence)
+        walk.has_just_turned = True
     else:
         new = tuple(p for p in local.given if p.fresh and not walk.declared & set(p.subjects))
         walk.suppose(Context(new) + replace(local, given=(), cautions=local.given + local.cautions))
@@ -107,7 +125,11 @@ def _clause(clause: list[Piece], walk: _Walk) -> Context:
     if opener is None or is_reason or not (_has_symbols(clause) or cues.ASSUMES.match(words)):
         walk.suppose(_reasons(clause))
         return Context()
-    read = read_clause(_without_asides(clause))
+    read = read_clause(_without(cues.ASIDES, clause))
+    named = subjects_of(formulas(clause)[0]) if cues.NAMES_ANEW.match(words) else ()
+    if named and not (read.given or walk.declared & set(named)):  # it bears on the new symbol alone
+        narrow = (replace(doubt, symbols=named, is_narrow=True) for doubt in read.doubts)
+        read = replace(read, doubts=tuple(narrow))
     if opener[0] == "with":  # as in "apply the lemma with x = a", whose x is not ours
         walk.suppose(read.as_cautions())
     elif cues.LASTING.match(words):
@@ -155,7 +177,8 @@ def _is_step(sentence: list[Piece], position: int) -> bool:
 
 def _clauses(sentence: list[Piece], steps: list[int]) -> Iterator[list[Piece]]:
     """Cut at the steps, and wherever a supposition or a reason starts."""
-    ends = {start for words in (CONCLUDES, cues.REASON) for start, _ in phrases(words, sentence)}
+    closers = (CONCLUDES, cues.REASON, cues.APPLIES)
+    ends = {start for words in closers for start, _ in phrases(words, sentence)}
     openers = (SUPPOSES, CONDITIONS, cues.ASSUMES)
     starts = {start for words in openers for start, _ in phrases(words, sentence)}
     clause: list[Piece] = []
@@ -176,15 +199,16 @@ def _clauses(sentence: list[Piece], steps: list[int]) -> Iterator[list[Piece]]:
         yield clause
 
 
-def _without_asides(clause: list[Piece]) -> list[Piece]:
-    dropped = {at for start, end in phrases(cues.ASIDES, clause) for at in range(start, end)}
+def _without(words: re.Pattern[str], clause: list[Piece]) -> list[Piece]:
+    dropped = {at for start, end in phrases(words, clause) for at in range(start, end)}
     return [piece for position, piece in enumerate(clause) if position not in dropped]
 
 
 def _reasons(clause: list[Piece]) -> Context:
-    words = cues.EVERY_CASE.sub("", skeleton(_without_asides(clause)))
+    words = cues.EVERY_CASE.sub("", skeleton(_without(cues.ASIDES, clause)))
     reason, place = f"{quoted(clause)} may restrict it", clause[0].place
     is_a_place = cues.PLACES.match(words) and not cues.SIGNPOSTS.search(words)
+    is_a_place = is_a_place and not cues.APPLIES.search(f"$ {words}")
     is_a_place = is_a_place and not (words.startswith("for") and _has_symbols(clause))
     if cues.RESTRICTS.search(words) or is_a_place:
         return doubted(reason, place)
@@ -197,7 +221,8 @@ def _reasons(clause: list[Piece]) -> Context:
 
 def _recalled(clause: list[Piece]) -> Context:
     """A reason such as "since x ≤ 1" may recall a hypothesis that stands elsewhere."""
-    found = [*read_clause(clause).given, *(premise_of(m) for m in formulas(clause) if m.signs)]
+    read = read_clause(clause).as_cautions()
+    found = [*read.cautions, *(premise_of(maths) for maths in formulas(clause) if maths.signs)]
     ranges = (
         premise
         for premise in found
@@ -205,4 +230,10 @@ def _recalled(clause: list[Piece]) -> Context:
         or defines(premise.formula)
         or not shares_symbols(premise.formula)
     )
-    return Context() + Context(cautions=tuple(ranges))
+    doubts = []
+    for start, end in phrases(cues.DESCRIBES, clause):
+        subject = formulas(clause[start:end])[0]
+        if is_symbol_list(subject.text):
+            unread = read_clause(clause[start:end]).doubts
+            doubts += [replace(doubt, is_narrow=True) for doubt in unread]
+    return Context(recalls=tuple(references(clause))) + Context((), tuple(ranges), tuple(doubts))

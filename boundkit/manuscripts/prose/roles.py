@@ -9,24 +9,30 @@ from .conditions import defines, is_range, shares_symbols
 from .sentences import cue, phrases, skeleton, word_of
 
 CONCLUDES = cue(
-    r"""then|(we|one) (also |now |thus |therefore )?(ha(ve|s)|gets?|obtains?|find|see|deduce
+    r"""then|(we|one) (also |now |thus |therefore |always |further )?(ha(ve|s)|gets?|obtains?|find
+    |see|deduce
     |conclude|arrive at)|it (also )?(holds|follows)|there holds|hence|thus|therefore|consequently
     |(the )?following( \w+)? (holds?|is true)|in particular|impl(y|ies)|gives?|yields?|shows
-    |leads to|becomes|so(?! that)"""
+    |it is (the case|true) that|leads to|becomes|so(?! that)"""
 )
 SUPPOSES = cue(
     r"""let|suppose|assume|define|denote|set|put|write|fix|consider|take|pick|choose|here|where|case
     |defined (by|as)|given by"""
 )
 CONDITIONS = cue(
-    r"""for|if|when|whenever|provided|given|as long as|assuming|under|with|such that|s\.t|satisfying
+    r"""for|if|when|whenever|provided|given|as (long|soon) as|uniformly (in|over)|assuming|under
+    |with|such that|s\.t|satisfying
     |(choos|tak|sett|lett|putt|writ|denot|defin|fix|pick)ing|at(?= \$)|subject to"""
 )
+_IDIOM = cue(r"it is the case|in th(is|at) case")
+_ANNOUNCES = cue(r", the( \S+){0,4} (inequality|identity|bound|estimate|bounded as)$")
 _EVERY = cue(r"every|any|all|each")
 _BINDING = ("that", "and", "all", "every", "any", "each")
 _STILL_SUPPOSING = cue(
     r"(suppose|assume|such that)( \S+)* (for|whenever|if)|(suppose|assume)( that)?$"
 )
+_EXISTS = cue(r"there (is|are|exists?)( \S+){1,12}? (such|so) that")
+_SUPPOSES_IT = cue(r"(suppose|assume|if|let|where)(?!.* then)")
 _STARTS_AFRESH = cue(r";|and|while|whereas|but|moreover")
 
 
@@ -53,9 +59,15 @@ def _marks(sentence: Sequence[Piece], assuming: bool) -> dict[int, str]:
         is_open = "then" not in words[:start] and (supposed or awaits_then)
         if words[start] == "then" or not is_open:
             marks[start] = "conclusion"
+    for start, end in phrases(_EXISTS, sentence):
+        if not assuming and not _SUPPOSES_IT.search(" ".join(words[:start])):
+            marks = {at: mark for at, mark in marks.items() if not start <= at < end}
+            marks |= {start: "supposition", end - 2: "conclusion"}
     if (end := antecedent(sentence)) > 0:
         marks = {at: mark for at, mark in marks.items() if at > end}
         marks |= {0: "supposition", end: "conclusion"}
+    for start, end in phrases(_IDIOM, sentence):
+        marks = {at: mark for at, mark in marks.items() if not start < at < end}
     return marks
 
 
@@ -125,6 +137,7 @@ def _conclusion(sentence: Sequence[Piece], start: int, marks: dict[int, str]) ->
         awaits = "conclusion" in later and word_of(sentence[start]) != "for"
         if piece.displayed and not (is_bound or awaits or piece.beside):
             return position
-        if previous in (",", ":", "$") or (has_verb and not is_relative):
+        is_announced = _ANNOUNCES.search(skeleton(sentence[start:position])) and not is_range(piece)
+        if previous in (",", ":", "$") or is_announced or (has_verb and not is_relative):
             candidate = position
     return candidate

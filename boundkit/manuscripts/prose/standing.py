@@ -7,16 +7,17 @@ from dataclasses import dataclass, replace
 from enum import IntEnum
 from itertools import pairwise
 
-from ..context import Context
+from ..context import Context, Premise
 from ..source.pieces import Maths, Passage, Piece
-from ..symbols import symbols_of, symbols_of_premise
+from ..symbols import is_call, subscripted, symbols_of, symbols_of_premise
 from .clauses import read_clause
 from .conditions import defines, premise_of, shares_symbols, subjects_of
 from .conventions import TOPICS, Conventions
 from .sentences import cue, formulas, not_understood, phrases, sentences, skeleton
 
 _THROUGHOUT = cue(
-    r"""throughout|henceforth|here(in)?after|(we|will|shall|is|are) always|conventions?|standing
+    r"""throughout|henceforth|here(in)?after|here and below|(we|will|shall|is|are) always
+    |conventions?|standing
     |always (be|denotes?|lies?|assum\w+|satisf\w+)|from (now|here|this point) on(wards?)?|reserved?
     |in what follows|in the sequel|in the following(?= (,|we))|(rest|remainder) of (the|this)
     |(in|for) (all of )?(this|the whole|the entire) (paper|note|work|section|subsection|appendix
@@ -28,13 +29,15 @@ _LOCAL = cue(r"(this|the) (section|subsection|appendix|chapter|lecture)|next|fol
 _ASSUMES = cue(r"assum\w+|suppos\w+|restrict\w*|requir\w+|only|without loss|normali[sz]ed")
 _INTRODUCES = cue(r"(we )?(let|consider|take|set|choose|fix)")
 _BOUNDS = cue(
-    r"""the( \w+){1,3} \$ (is|are|lies?|takes?|stays?) (at (most|least)|below|above|less|smaller
-    |greater|between|in|values)"""
+    r"""(the|our|every|each|all)( \w+){1,3} \$( of \w+ \w+)? ((is|are|lies?|takes?|stays?
+    |belongs?) (at
+    (?= (most|least))|below|above|less|smaller|greater|between|in|on|to|values|bounded|normali[sz]ed
+    |chosen|kept)|satisf\w+|never|(has|have) (unit|norm|length|euclidean))"""
 )
 _PASSING = cue(r"if|when|whenever|for (example|instance)|e\.g|say|case|then|would")
 _NAMES = cue(r"denot\w+|writ\w+|stands? for|call\w*|is the|are the|be the|means?|use[ds]?")
 _RESTRICTIVE = cue(
-    r"""at (most|least)|bounded|small\w*|large\w*|less|greater|exceeds?|between (\$|\d|zero)
+    r"""at (most|least)|bounded|small\w*|large\w*|than|exceeds?|between (\$|\d|zero)
     |lies?|values in|unit
     |normali[sz]ed|sorted|ordered|\w*creasing|monoton\w+|(non-?)?(positive|negative|zero)|sums?
     |integers?|even|odd|powers?|multiples?|divis\w+|symmetric|\w*-?definite|psd|ortho\w+
@@ -46,6 +49,10 @@ _RESTRICTIVE = cue(
 _CLAUSE_ENDS = cue(
     r""";|, (and|while|whereas)|and(?= (we|the|all|every|that|\$ denotes|\$ is the) )
     |,(?= (\$ (is|denotes)|we|all))"""
+)
+_COUNTS = cue(
+    r"""\$ (rounds|steps|iterations|samples|arms|experts|actions|classes|epochs|observations|tasks
+    |trials|examples|machines|workers|features|layers)|(dimension|horizon|sample size) \$"""
 )
 REMEMBERED = 3  # mentions of each symbol; older ones have been overtaken
 
@@ -63,6 +70,8 @@ class Mention:
     force: Force
     section: int
     is_local: bool  # it ends with its section
+    only_names: bool = False  # none of its words is of a kind that restricts
+    is_indexed: bool = False  # it speaks of x_t, and never of a bare x
 
 
 class Standing:
@@ -117,7 +126,8 @@ class Standing:
             return
         read = read_clause(clause, standing=True)
         definitions = [maths for maths in found if defines(maths)]
-        if len(definitions) == len(found) and not _RESTRICTIVE.search(words):
+        is_plain = not _RESTRICTIVE.search(words)
+        if len(definitions) == len(found) and is_plain:
             read = Context(tuple(map(premise_of, definitions)))
         elif read.cites:
             read = replace(read, cites=()) + not_understood(clause)
@@ -126,14 +136,34 @@ class Standing:
         for symbol in subjects:
             given = tuple(p for p in read.given if symbol in symbols_of_premise(p.text))
             context = Context(given, read.cautions, read.doubts)
+            functions = [m for m in definitions if is_call(m.terms[0]) and symbol in subjects_of(m)]
+            if functions and is_plain:  # its formula says all, whatever the words call it
+                context = Context(tuple(map(premise_of, functions)), read.given)
+            elif is_plain and _is_a_count(symbol, clause):
+                whole = (rf"{symbol} \in \mathbb{{N}}", rf"{symbol} \ge 2")
+                likely = tuple(Premise(text, clause[0].place, (symbol,)) for text in whole)
+                context = Context(given, read.cautions + likely)
             kept = self._mentions[symbol, mention.force]
             if not any(other.context == context for other in kept):
-                kept[:] = [*kept[1 - REMEMBERED :], replace(mention, context=context)]
+                latest = replace(
+                    mention,
+                    context=context,
+                    only_names=is_plain and not re.search(r"(of|for|is|be|as|by) \$", words),
+                    is_indexed=all(subscripted(symbol, maths.text)[1] for maths in found),
+                )
+                kept[:] = [*kept[1 - REMEMBERED :], latest]
 
 
 def _clauses(sentence: list[Piece]) -> Iterable[list[Piece]]:
     cuts = [0, *(start for start, _ in phrases(_CLAUSE_ENDS, sentence)), len(sentence)]
     return filter(None, (sentence[start:end] for start, end in pairwise(cuts)))
+
+
+def _is_a_count(symbol: str, clause: list[Piece]) -> bool:
+    """Wherever it stands alone, it is as in "for $T$ rounds" or "in dimension $d$"."""
+    alone = [at for at, p in enumerate(clause) if isinstance(p, Maths) and p.text == symbol]
+    counting = {at for start, end in phrases(_COUNTS, clause) for at in range(start, end)}
+    return bool(alone) and counting.issuperset(alone)
 
 
 def _is_about_symbols(maths: Maths, force: Force) -> bool:

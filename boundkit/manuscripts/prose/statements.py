@@ -1,13 +1,15 @@
 """A statement's conclusions, each with the hypotheses that govern it."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from ..context import Context, Goal, doubted
-from ..source.pieces import ITEM, Maths, Passage, Piece
+from ..source.pieces import ITEM, Maths, Passage, Piece, Sign
+from ..symbols import symbols_of
 from .cases import superseded
 from .clauses import read_clause
-from .conditions import is_range
+from .conditions import defines, is_range
 from .roles import CONCLUDES, CONDITIONS, SUPPOSES, asserted
 from .sentences import cue, formulas, not_understood, phrases, quoted, sentences, skeleton, word_of
 from .vocabulary import REVERSES
@@ -16,11 +18,17 @@ _REMARK = cue(
     r"""(, )?(with|and|where) (strict )?(in)?equality (holds |holding )?(if|iff|only|when|at|for
     |exactly|precisely|unless)|equality (holds|occurs|is)|(, )?(and )?(this|the) (\w+ )?(\$ )?
     (is|are) (tight|sharp|optimal|attained|best possible|strict)
-    |(, )?(and )?(this|the) (\w+ )?(\$ )?cannot be improved"""
+    |(, )?(and )?(this|the) (\w+ )?(\$ )?cannot be improved
+    |(, |; )?(and )?the (\w+ )?(is|are) reversed|^in other words"""
 )
 _EQUIVALENCE = cue(r"iff|if and only if|equivalent|only if|exactly when")
 _FURTHER = cue(r"moreover|furthermore|in particular|consequently|hence|thus|as a consequence|also")
+_BUILDS_ON = cue(
+    rf"""{_FURTHER.pattern}|further|addition\w*|same|th(is|at) case|such \$|then(?<=• then)
+    |similarly|likewise|again"""
+)
 _LISTS_HYPOTHESES = cue(r"suppose|assume|if the|provided|such that|satisfy(ing)?|conditions")
+_ON_A_SET = cue(r"(holds )?(on|over)( the interval| all of)? \$")
 _NEW_PART = cue(r";|and(?= (for|if|when|whenever) )|while|whereas|but|moreover")
 
 
@@ -36,6 +44,7 @@ def read_statement(passage: Passage) -> StatementReading:
     supposed = _from_title(passage)  # holds from here on
     carried = Context()  # the conditions of earlier conclusions
     pending = Context()  # supposed since the last conclusion
+    before_list: Context | None = None  # what was carried into the first item
     for sentence, assuming in zip(every, _before_then(every), strict=True):
         positions = asserted(sentence, assuming=assuming)
         if not positions:
@@ -48,6 +57,9 @@ def read_statement(passage: Passage) -> StatementReading:
                 goals = [replace(goal, context=goal.context + read) for goal in goals]
             continue
         pending = Context()
+        if word_of(sentence[0]) == ITEM:
+            before_list = carried if before_list is None else before_list
+            carried = _for_a_new_item(sentence, before_list, carried, supposed)
         for position, own in zip(positions, _conditions(sentence, positions), strict=True):
             chain = sentence[position]
             assert isinstance(chain, Maths)
@@ -58,6 +70,20 @@ def read_statement(passage: Passage) -> StatementReading:
             goals.append(Goal(chain, supposed + carried, _untestable(sentence)))
     goals = [replace(goal, context=goal.context + pending) for goal in goals]
     return StatementReading(tuple(goals), _of_all_parts(goals, passage) if goals else supposed)
+
+
+def _for_a_new_item(
+    item: list[Piece], before_list: Context, carried: Context, supposed: Context
+) -> Context:
+    """An item's "if" ends with the item, unless the next one builds on it or needs its symbols."""
+    if _BUILDS_ON.search(skeleton(item)):
+        return carried
+    known = {symbol for premise in (supposed + before_list).given for symbol in premise.subjects}
+    needed = tuple(p for p in carried.given if p.fresh and not known & set(p.subjects))
+    ended = [p for p in carried.given if p not in needed]
+    narrowing = tuple(p for p in ended if any(set(p.subjects) & set(n.subjects) for n in needed))
+    definitions = tuple(p for p in ended if p.formula and defines(p.formula))
+    return before_list + replace(carried, given=needed, cautions=narrowing + definitions)
 
 
 def _from_title(passage: Passage) -> Context:
@@ -102,7 +128,7 @@ def _conditions(sentence: Sequence[Piece], positions: list[int]) -> list[Context
         if end < len(sentence):
             split = next(phrases(_NEW_PART, between), (split,))[0]
             leading.append(read_clause(between[split:], assumed=False))
-        trailing.append(_trailing(between[:split]))
+        trailing.append(_trailing(between[:split], formulas(sentence[start : start + 1])[0]))
     for position in reversed(range(len(trailing) - 1)):
         later = trailing[position + 1]
         if trailing[position].given:  # "where" may reach back over a part with its own range
@@ -111,10 +137,18 @@ def _conditions(sentence: Sequence[Piece], positions: list[int]) -> list[Context
     return [before + after for before, after in zip(leading, trailing, strict=True)]
 
 
-def _trailing(clause: Sequence[Piece]) -> Context:
+def _trailing(clause: Sequence[Piece], conclusion: Maths) -> Context:
+    arguments = re.findall(r"(?<![A-Za-z\\])\\?\w+ ?\((\\?\w+)\)", conclusion.terms[0])
+    variables = set(arguments or symbols_of(conclusion.text))
+    if _ON_A_SET.fullmatch(skeleton(clause)) and len(variables) == 1:  # "g(x) ≤ 1 on [0, 1]"
+        (domain,) = formulas(clause)
+        terms, sign = (variables.pop(), domain.text), Sign(r"\in", domain.place)
+        if not domain.signs:
+            clause = [replace(domain, terms=terms, signs=(sign,))]
     read = read_clause(clause, assumed=False)
     names_constant = any(p.subjects in (("C",), ("c",)) and not p.fresh for p in read.given)
-    if names_constant and not any("=" in premise.text for premise in read.given):
+    is_unspecified = names_constant or re.match(r"(, )?for an? \$", skeleton(clause))
+    if is_unspecified and not any("=" in premise.text for premise in read.given):
         return read + not_understood(clause)
     return read
 

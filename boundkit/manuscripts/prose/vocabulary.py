@@ -3,18 +3,29 @@
 from .sentences import cue
 
 # Each quality, the words for it, and what it says of a symbol, as premises with "@" for the symbol.
-# "#" stands for the formula that goes with the words, as in "$L$-smooth".
+# Each "#" stands for the next formula among the words, as in "$L$-smooth".
+_VARIABLES = r"( random)?( variables?)?"
 QUALITIES: dict[str, tuple[str, tuple[str, ...]]] = {
     "psd": (
         r"(positive|non-?negative)[- ]semi[- ]?definite|non-?negative[- ]definite|psd|p\.s\.d",
         ("@ is positive semidefinite",),
     ),
     "pd": (r"(strictly )?positive[- ]definite|spd", ("@ is positive definite",)),
+    "distribution on": (
+        r"(probability )?distributions? (on|over) \$( (outcomes|points))?",
+        (r"@ \in \Delta_{#}",),
+    ),
     "distribution": (
-        r"probability (vectors?|distributions?|weights)",
+        r"probability (vectors?|distributions?|weights)|(lies? )?in the probability simplex",
         ("@ is a probability vector",),
     ),
     "sums to one": (r"(that |which )?(sum|sums|summing|add up|adding up) to (one|1)", ()),
+    "sums to zero": (r"(that |which )?(sum|sums|summing|add up|adding up) to (zero|0)", ()),
+    "sums to": (r"(whose sum (is|equals)|with sum|(that |which )?(sum|sums|summing) to) \$", ()),
+    "ball": (
+        r"(lies? )?in the (closed )?(euclidean )?unit ball of \$",
+        (r"@ \in #", r"\|@\| \le 1"),
+    ),
     "unit": (
         r"(of|with|has|have) (unit (euclidean )?(norm|length)|(norm|length) (one|1))|unit(-norm)?",
         ("@ is a unit vector",),
@@ -22,76 +33,187 @@ QUALITIES: dict[str, tuple[str, tuple[str, ...]]] = {
     "entries ≥ 0": (r"(with|has|have) non-?negative (entries|coordinates|terms)", (r"@ \ge 0",)),
     "entries > 0": (r"(with|has|have) positive (entries|coordinates|terms)", ("@ > 0",)),
     "orthonormal": (r"(with|has|have) orthonormal columns", (r"@^\top @ = I",)),
+    "spectrum": (
+        r"""(all of whose|whose|(with|has|have)( all)?( its)?) (eigenvalues|spectrum)( all)?
+        ( (lies?|lying|are|is|contained))? (in|within) \$""",
+        (r"\lambda_{\min}(@) \in #", r"\lambda_{\max}(@) \in #"),
+    ),
+    "least eigenvalue": (
+        r"(with|has|whose) (smallest|minimum|least) eigenvalue( is)? \$",
+        (r"# = \lambda_{\min}(@)",),
+    ),
+    "top eigenvalue": (
+        r"(with|has|whose) (largest|maximum|top) eigenvalue( is)? \$",
+        (r"# = \lambda_{\max}(@)",),
+    ),
+    "eigenvalues": (r"(with|has) eigenvalues \$", ("# are the eigenvalues of @",)),
+    "projection": (r"orthogonal (projection matri(x|ces)|projectors?)", ("@ is a projection",)),
+    "conjugate": (r"(h\S+lder[- ])?conjugates?( exponents)?|dual exponents", ()),
+    "distinct": (r"distinct", ()),
+    "same sign": (r"(of|with|have) the same sign", ()),
+    "perpendicular": (r"orthogonal(?! (matri|proj))( to each other)?", ()),
     "positive": (r"(strictly )?positive", ("@ > 0",)),
     "nonnegative": (r"non[- ]?negative", (r"@ \ge 0",)),
     "negative": (r"(strictly )?negative", ("@ < 0",)),
     "nonpositive": (r"non[- ]?positive", (r"@ \le 0",)),
     "nonzero": (r"non[- ]?zero", (r"@ \ne 0",)),
     "natural": (r"natural numbers?", (r"@ \in \mathbb{N}",)),
-    "count": (r"(time )?horizons?|dimensions?|sample sizes?", (r"@ \in \mathbb{N}",)),
+    "count": (
+        r"""(time )?horizons?|dimensions?|(sample|(mini-?)?batch) sizes?|number of (rounds|steps
+        |iterations|samples|arms|experts|actions|classes|epochs|trials|observations)""",
+        (r"@ \in \mathbb{N}",),
+    ),
+    "even": (
+        r"even(?= (integer|number|natural|positive))|(?<=is )even|(?<=be )even",
+        ("@ is even",),
+    ),
+    "odd": (r"odd(?= (integer|number|natural|positive))|(?<=is )odd|(?<=be )odd", ("@ is odd",)),
     "integer": (r"integers?|whole numbers?", (r"@ \in \mathbb{Z}",)),
-    "number": (r"(real )?(numbers?|scalars?)|reals", (r"@ \in \mathbb{R}",)),
+    "number": (r"(real )?(numbers?|scalars?)|reals|angles?", (r"@ \in \mathbb{R}",)),
     "real": (r"real(-valued)?", (r"@ \in \mathbb{R}",)),
     "step": (r"step[- ]?sizes?|learning rates?", ("@ > 0",)),
-    "vector": (r"(column )?vectors?", ("@ is a vector",)),
+    "vector": (
+        r"""(column )?vectors?
+        |(in|of) (an?|the same)( real)? (euclidean|hilbert|inner[- ]product) space""",
+        ("@ is a vector",),
+    ),
     "square": (r"square", ("@ is a square matrix",)),
     "matrix": (r"matrix|matrices", ("@ is a matrix",)),
     "symmetric": (r"symmetric", ("@ is symmetric",)),
     "invertible": (r"invertible|non-?singular", ("@ is invertible",)),
     "orthogonal": (r"orthogonal(?= matri)", ("@ is orthogonal",)),
     "diagonal": (r"diagonal", ("@ is diagonal",)),
-    "nonincreasing": (r"non-?increasing", ("@ is nonincreasing",)),
-    "nondecreasing": (r"non-?decreasing", ("@ is nondecreasing",)),
+    "nonincreasing": (r"non[- ]?increasing", ("@ is nonincreasing",)),
+    "nondecreasing": (r"non[- ]?decreasing", ("@ is nondecreasing",)),
+    "increasing": (r"(strictly )?increasing", ("@ is increasing",)),
+    "decreasing": (r"(strictly )?decreasing", ("@ is decreasing",)),
     "strongly convex": (r"\$ (- )?strongly[- ]convex", ("@ is #-strongly convex",)),
-    "smooth": (r"\$ (- )?(smooth|gradient[- ]lipschitz)", ("@ is #-smooth",)),
+    "smooth": (
+        r"""(whose gradient is \$ (- )?lipschitz( continuous)?)
+        |\$ (- )?(smooth|gradient[- ]lipschitz)
+        |((with|has|have) )?(an? )?\$ (- )?lipschitz([- ]continuous)? gradients?""",
+        ("@ is #-smooth",),
+    ),
     "lipschitz": (r"\$ (- )?lipschitz( continuous)?", ("@ is #-Lipschitz",)),
     "minimiser": (
         r"(the |a |an )?(global )?(minimi[sz]er|optimi[sz]er) of \$",
         ("@ is a minimizer of #",),
     ),
+    "minimised": (r"(with|has)( an?)?( global)? minimi[sz]er \$", ("# is a minimizer of @",)),
     "dimensional": (r"\$ - dimensional", (r"@ \in \mathbb{R}^{#}",)),
     "convex": (r"convex", ("@ is convex",)),
     "concave": (r"concave", ("@ is concave",)),
     "function": (r"(continuously )?differentiable|functions?", ()),
-    "gaussian": (r"standard (normal|gaussian)s?", (r"@ \sim \mathcal{N}(0, 1)",)),
-    "rademacher": (r"rademacher", (r"@ \sim \mathrm{Rademacher}",)),
+    "gaussian": (
+        r"(has (the|a) )?standard (normal|gaussian)(s| distribution)?",
+        (r"@ \sim \mathcal{N}(0, 1)",),
+    ),
+    "normal": (
+        rf"(normal|gaussian){_VARIABLES} with mean \$ and variance \$",
+        (r"@ \sim \mathcal{N}(#, #)",),
+    ),
+    "centred normal": (
+        rf"""(cent(re|ere)d|zero-mean|mean-zero) (normal|gaussian){_VARIABLES} with variance \$
+        |(normal|gaussian){_VARIABLES} with (mean zero|zero mean) and variance \$""",
+        (r"@ \sim \mathcal{N}(0, #)",),
+    ),
+    "uniform": (r"(uniformly distributed|uniform) (on|over) \$", (r"@ \sim \mathrm{Uniform}#",)),
+    "bernoulli": (
+        rf"bernoulli({_VARIABLES} with (mean|parameter|success probability) \$| \( \$ \))",
+        (r"@ \sim \mathrm{Bernoulli}(#)",),
+    ),
+    "binomial": (
+        rf"binomial{_VARIABLES} with parameters \$ and \$",
+        (r"@ \sim \mathrm{Bin}(#, #)",),
+    ),
+    "poisson": (
+        rf"poisson{_VARIABLES} with (mean|parameter|rate) \$",
+        (r"@ \sim \mathrm{Poisson}(#)",),
+    ),
+    "rademacher": (r"rademacher( signs)?", (r"@ \sim \mathrm{Rademacher}",)),
     "independent": (r"independent( and identically distributed)?|i\.i\.d|iid", ("@ independent",)),
-    "random": (r"random variables?", ()),
+    "random": (r"(random )?variables?", ()),
     "constant": (r"constants?", ()),
-    "role": (r"momentum|discount factor|(confidence|accuracy|noise) level|gap|radius|margin", ()),
+    "proportion": (
+        r"""((target|failure|error) )?(probabilit(y|ies)|accuracy|tolerance|precision)
+        ( (level|parameter))?|(momentum|discount|decay|mixing)( (factor|parameter|rate|weight))?
+        |(confidence|significance)( (level|parameter))?""",
+        (),
+    ),
+    "magnitude": (
+        r"""(regulari[sz]ation|ridge|penalty|smoothing|tuning) (parameter|strength|weight)
+        |regulari[sz]er|temperature|threshold|bandwidth|exponents?|noise level""",
+        (),
+    ),
+    "role": (r"gap|radius|margin", ()),
     "sequence": (r"(finite )?sequences?( of)?", ()),
-    "plain": (r"parameters?|points?|weights?|values?|of the same (size|dimension|length)", ()),
+    "plain": (
+        r"""parameters?|points?|weights?|values?|elements?|coefficients?|quantit(y|ies)
+        |of (the same|equal|compatible|matching) (size|dimension|length|order)s?""",
+        (),
+    ),
+    "sized": (r"of (size|order|dimensions?) \$", (r"@ \in \mathbb{R}^{#}",)),
 }
 SHAPED = {"psd", "pd", "unit", "vector", "square", "matrix", "symmetric", "invertible"}
-SHAPED |= {"orthogonal", "diagonal", "orthonormal", "dimensional"}
+SHAPED |= {
+    "orthogonal",
+    "diagonal",
+    "orthonormal",
+    "dimensional",
+    "spectrum",
+    "projection",
+    "sized",
+}
+LAWS = {"gaussian", "normal", "centred normal", "bernoulli", "binomial", "poisson", "rademacher"}
+LAWS |= {"uniform"}
+# What is said of exactly two symbols together.
+OF_A_PAIR = {
+    "conjugate": ("{0}, {1} > 1", "1/{0} + 1/{1} = 1"),
+    "distinct": (r"{0} \ne {1}",),
+    "same sign": (r"{0} \cdot {1} > 0",),
+    "perpendicular": (r"\langle {0}, {1} \rangle = 0",),
+}
+# What a noun suggests of a number whose range is not given in full.
+LIKELY = {"proportion": "0 < @ < 1", "magnitude": "@ > 0"}
+ROLES = {"role", "step", "count", *LIKELY}
 OF_FUNCTIONS = {"strongly convex", "smooth", "lipschitz", "convex", "concave", "function"}
 SIGNED = {"positive", "nonnegative", "negative", "nonpositive", "nonzero"}
 COMPARISONS = {
-    r"at most|no (larger|greater|more) than|not exceeding|less than or equal to": r"\le",
-    r"at least|no (smaller|less) than|greater than or equal to": r"\ge",
-    r"(strictly )?(less|smaller) than": "<",
-    r"(strictly )?(greater|larger|bigger) than": ">",
+    r"at most|not? (larger|greater|more|bigger) than|(does |do )?not exceed(ing)?": r"\le",
+    r"(less|smaller) than or equal to|bounded (from )?above by": r"\le",
+    r"at least|not? (smaller|less) than|(greater|larger) than or equal to": r"\ge",
+    r"bounded (from )?below by": r"\ge",
+    r"(strictly )?((less|smaller) than|below(?= (\$|\d|one|zero)))": "<",
+    r"(strictly )?((greater|larger|bigger) than|exceed(s|ing)?|above(?= (\$|\d|one|zero)))": ">",
 }
 NUMBERS = {"zero": "0", "one": "1", "two": "2"}
 
 # The other words, by their part in a clause. Where several match, the first one counts.
 CITES = (
     r"(under |in |with )?(the )?(same )?((assumptions|conditions|hypotheses|setting|notation) "
-    r"(of|in|as in) )?\[ref\]( (,|and) \[ref\])*( holds?| (is|are) satisfied)?"
+    r"(of|in|as in) )?\[ref\]( (,|and|, and) \[ref\])*"
+    r"( holds?| (is|are|be) (satisfied|met|in force|in effect))?"
 )
-BINDS = r"let|for|given|fix|consider|take|pick|choose|(fix|tak|pick|choos|lett)ing"
+BINDS = r"""let|uniformly (in|over)|defined for|for|given|fix|consider|take|pick|choose
+    |(fix|tak|pick|choos|lett)ing"""
 JOINS = r"""such that|so that|s\.t|subject to|(that|which) satisf(y|ies)|satisf(y|ies|ying)|obeys?
-    |obeying|for which|suppose|assume|assuming|if|whenever|when|provided|as long as|where|here|with
-    |define|defining|set|setting|put|putting|write|writing|denote|denoting|that|then|impl(y|ies)
+    |obeying|for which|suppose|assume|assuming|if|whenever|when|provided|as (long|soon) as|once
+    |where
+    |solv(e|es|ing)(?= \$)|denote by|abbreviate|here(?! and)|with|define|defining|set|setting|put
+    |putting|write|writing|denote|denoting|that|then|impl(y|ies)
     |(is |be )?(defined|given) (by|as)|(an update )?of the form|(in )?(the )?case( \d| [ivx]+)?|at
     |;|:|\(|\)|•"""
 # These begin like an opening word or like "is", and say nothing.
 IDIOMS = r"""in (particular|addition)|(is|are) (true|valid)|one has|in what follows
+    |(be|is|are)(?= such that)|(be|is|are) (arbitrary|given|fixed)(?=$| (,|;|and|with|such) ?)
+    |here and (below|throughout|in what follows)|as well as|in th(is|at) case|that is(?= ,)
+    |of(?= (non-?negative|positive|real|reals|numbers|integers|vectors)( |$))
     |from (now|here) on|(in|for) (this|the (rest|remainder) of (the|this))
     ( paper| note| work| section| appendix| chapter)"""
-IS = r"be|is|are|being|denotes?(?= (an?|the) )"
+IS = r"be|is|are|being|denotes?(?= (?!by)[a-z])"
 IN = r"""((lies?|lying|(takes?|taking) values|(with|has|have) (values|entries|coordinates)) )?in
-    |belong(s|ing)? to|from"""
+    |belong(s|ing)? to|from|rang(es?|ing) over|(?<=point )of|(?<=points )of|(?<=element )of
+    |(?<=elements )of"""
 _NAME_OF_A_TERM = r"""(the|its|their) (((binomial|harmonic|partial|geometric|tail|euclidean
     |binary|relative|arithmetic|natural|frobenius|operator|spectral|kl) ){0,2}(sum|product|norm
     |coefficient|trace|determinant|logarithm|expression|quantity|ratio|series|entropy|divergence
@@ -108,4 +230,12 @@ EMPTY = rf"""{_NAME_OF_A_TERM}|an?|any|all|every|each|arbitrary|fixed|both|also|
     |henceforth|hereafter|will|shall|recall"""
 
 # With one of these, even the parts of a clause that were read may not be meant.
-REVERSES = cue(r"or|not|no(?! \w+ than)|never|nor|neither|either|unless|except|cannot|fails?|false")
+REVERSES = cue(
+    r"""or(?! equal)|not?(?! (\w+ than|exceed))|never|nor|neither|either|unless|except|cannot|fails?
+    |false"""
+)
+# A hypothesis that stands elsewhere, with no reference to say where.
+ALLUDES = cue(
+    r"""(suppose|assume|if|whenever)( that)? (the|this|these) (?!following)\w+ (holds?|is true)
+    |let \$ (satisfy|obey) (the|this) (?!following)\w+$|one of (?!the form)\S+"""
+)

@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from ..symbols import is_symbol_list
 from .pieces import Maths, Piece, Sign, Word
+from .piecewise import with_indicators
 from .tidying import GAP, ROW, SIGNS, TEXTS, tidied
 from .tokens import SPACE, Stream, Token, spelled
 
@@ -29,6 +30,8 @@ _PROSE = re.compile(
 _SPELLS_A_WORD = re.compile(
     r"(?<![\\A-Za-z])(?<!rm\{)(?<!text\{)(mu|nu|xi|pi|eta|tau|i[fns]|a[nst]|be|or)(?![A-Za-z])"
 )
+# Empty scripts and groups, and a closing mark of punctuation.
+_IDLE = re.compile(r"(?:[_^] ?)?(?<!\\)\{ ?\}|(?<!\\right)(?<!\.)[,.;]$")
 ReadProse = Callable[[list[Token]], list[Piece]]
 
 
@@ -199,9 +202,7 @@ def _chain(tokens: list[Token]) -> Maths:
             terms.append([])
         else:
             terms[-1].append(token)
-    texts = (
-        re.sub(r"^\{\}|\{\}$|(?<!\\right)(?<!\.)[,.;]$", "", spelled(t)).strip() for t in terms
-    )
+    texts = (with_indicators(_IDLE.sub(" ", spelled(term)).strip()) for term in terms)
     return Maths(
         tuple(_SPELLS_A_WORD.sub(lambda run: " ".join(run[0]), t) for t in texts),
         tuple(signs),

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from .displays import cut
 from .environments import DISPLAY, NOT_PROSE, classify
-from .pieces import BREAK, ITEM, REFERENCE, Comment, Passage, Piece, Word
+from .pieces import BREAK, ITEM, REFERENCE, Comment, Maths, Passage, Piece, Word
 from .tokens import PARAGRAPH, Place, Stream, Token, spelled
 
 _SECTIONS = re.compile(r"\\(part|chapter|(sub)*section|(sub)?paragraph)")
@@ -75,13 +75,13 @@ class _Reader:
         return pieces
 
     def _maths(self, tokens: list[Token], displayed: bool) -> list[Piece]:
-        stream, cited = Stream(tokens), []
+        stream, cited, labels = Stream(tokens), [], []
         while stream:
             token = stream.pop()
             if token.is_directive:
                 self._current.comments.append(Comment(token.text[1:], token.place))
             elif token.text == r"\label":
-                self._current.labels.append(stream.name())
+                labels.append(stream.name())
             elif token.text == r"\tag":
                 stream.take("*")
                 # A tag gives a reason, whatever its words are.
@@ -90,6 +90,8 @@ class _Reader:
                     cited += [*marks[:2], *(p for p in reason if not _is_stop(p)), marks[2]]
         kept = [token for token in tokens if not token.is_directive]
         pieces = cut(kept, displayed=displayed, read_prose=self._prose)
+        self._current.labels += labels
+        self._current.displays |= dict.fromkeys(labels, pieces)
         end = len(pieces) - (bool(pieces) and _is_stop(pieces[-1]))
         return [*pieces[:end], *cited, *pieces[end:]]
 
@@ -105,8 +107,10 @@ class _Reader:
                 pieces.pop()
             pieces.append(Word(REFERENCE, place, labels))
         elif text == r"\item":
-            stream.optional()
+            mark = self._prose(stream.optional() or [])
             pieces.append(Word(ITEM, place))
+            if any(isinstance(piece, Maths) and piece.signs for piece in mark):
+                pieces += [Word("case", place), *mark, Word(".", place)]
         elif text == r"\ensuremath":
             pieces += self._maths(stream.argument(), displayed=False)
         elif text == r"\footnote":

@@ -61,6 +61,7 @@ class Passage:
     title: list[Piece] = field(default_factory=list)
     pieces: list[Piece] = field(default_factory=list)
     labels: list[str] = field(default_factory=list)  # its own first, then its equations'
+    displays: dict[str, list[Piece]] = field(default_factory=dict)  # by their labels
     comments: list[Comment] = field(default_factory=list)
     inside: "Passage | None" = None  # the proof in which a claim stands
     section: int = 0  # how many sections have begun before it

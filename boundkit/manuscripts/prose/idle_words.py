@@ -1,0 +1,98 @@
+"""Words that say nothing of the symbols: they announce a formula, or name what it defines.
+
+Their place in the clause shows them to be harmless, so they need not be in the vocabulary.
+"""
+
+import re
+from collections.abc import Sequence
+
+from ..source.pieces import Maths, Piece, Word
+from ..symbols import symbols_of
+from .conditions import defines
+from .sentences import cue, skeleton, word_of
+
+_DEFINITION = "$="
+# These restrict, hedge or join, so none of them is ever part of a mere name.
+_MEANINGFUL = r"""(non-?)?(positive|negative|zero)|unit|identity(?= matri)|same|only|unique|true
+    |\w+est|optim\w+|m(in|ax)im\w+|least|most|roots?|solutions?|symmetric|\S*definite|ortho\w+
+    |diagonal|invertible|integers?|whole|natural|even|odd|probabilit\w+|\S+-probability|random
+    |asymptotic\w*|approximate\w*|local\w*|limit\w*|almost|eventual\w*|large\w*|small\w*|above
+    |previous|opposite|constraints?|conditions?(?! number)|assumptions?|events?|cases?
+    |is|are|be|ha(s|ve)|and|of|in|on|at|to|by|as|for|with|if|when|where|that|which|then|under
+    |satisf\w+|holds?|let|the|an?"""
+_FREE = rf"(?!(?:{_MEANINGFUL})(?!\S))[^\W\d][\w'-]*(?: - - \w+)?"
+_NAME = rf"(the|its|their)( {_FREE}){{1,4}}"
+_NAMES_A_DEFINITION = cue(
+    rf"""{_NAME}( of (the|this|these) {_FREE})?( (,|:|is|are|be|as|by))?(?= \$=)
+    |(?<=\$= )((be|is|are|denotes?|for|,) )?{_NAME}( (of|between)( {_FREE}){{1,3}}
+    | of(?= (the|\$)))?
+    (?=$| (,|;|\)|and|where|with|then|for|the|\$))"""
+)
+
+_RESULT = r"""inequalit(y|ies)|identit(y|ies)|bounds?|estimates?|formulas?|relations?|expansion
+    |decomposition|representation|equalit(y|ies)|comparison"""
+_TERM = r"""(sum|product|norm|coefficient|trace|determinant|logarithm|expression|quantity|ratio
+    |entropy|divergence|mean|average|exponential|factorial|difference|distance|remainder|tail
+    |moment|loss|potential|term|side)s?|losses|series|quantities|quadratic form"""
+_ANNOUNCING = rf"""(the|this|an?|\w+'s)( {_FREE}){{0,4}} ({_RESULT})|chain of
+    |(the|its|their)( {_FREE}){{0,3}} ({_TERM})
+    |((can|may) be )?(bounded|controlled|estimated)( from)?( above| below)? (as follows|by|as)
+    |((can|may) be )?(written|expressed|rewritten|computed|expanded|decomposed|related)( by| as)?
+    |(we|one) (can|may) (bound|write|estimate|show)|see( also)?( for (an? proof|details))?
+    |(under|with|in) (these|this|that) (conditions|assumptions|hypotheses|notation|case)(?= ,)
+    |(in|with respect to) the (l\S+wner|(positive )?semi-?definite|psd) (order|ordering|sense)
+    |it is (the case|true|known|easy to (see|check|verify)) that|(as well as|together with)(?=$)
+    |(statements?|claims?|assertions?|facts?|properties)(?= (holds?|are|is))|as follows|in turn
+    |{_RESULT}|the|following|these|two|three|four|both|each|all|of(?= (the|these))|it|we|one|there
+    |is|are|be|must|has|have|holds?|true|valid|satisfied|satisf(y|ies)|obeys?|admits?
+    |follows?|then|also|always|thus|therefore|hence|still|simultaneously|clearly|necessarily
+    |get|obtain|find|conclude|deduce|claim|that"""
+# It fills all the room between two joints of the sentence, and "x is ..." is never one.
+_ANNOUNCEMENT = cue(
+    rf"""(^|(?<=[,:;•(] )|(?<=then )|(?<=\$ )(?=(the|we|it|one|there) ))
+    ({_ANNOUNCING})( ({_ANNOUNCING}))*
+    (?=$| (,|:|;|\)|for|if|when|whenever|provided|where|with|as long|as soon)(?!\S))"""
+)
+
+
+# Glosses that say what the notation is taken to mean anyway.
+_USUAL_NOTATION = {
+    r"(\\mathbf|\\mathrm|\\bm)?I(_\\?\w+)?": r"(\$ )?identity( matrix)?",
+    r"\\(log|ln)": r"natural logarithm",
+    r"\\\|(\\cdot|\w)\\\|(_2)?": r"(usual |standard )?euclidean norm",
+    r"\\\|(\\cdot|\w)\\\|_(\\math\w\w|\\text)?F": r"frobenius norm",
+    r"\\\|(\\cdot|\w)\\\|(_2|_(\\math\w\w|\\text)?op)?": r"(operator|spectral) norm",
+    r"\\langle\\cdot,\\cdot\\rangle": r"(usual |standard |euclidean )*inner product",
+    r"\\(operatorname|mathrm)[tT]r(\(.*\))?": r"trace",
+    r"\\lambda_(\\max|\\mathrmmax)(\(.*\))?": r"(largest|maximum|maximal) eigenvalue",
+    r"\\lambda_(\\min|\\mathrmmin)(\(.*\))?": r"(smallest|minimum|minimal) eigenvalue",
+}
+_GLOSS = r"(is|be|denotes?|stands for) (the|its) {}( of (\$|an? (matrix|vector)))?"
+
+
+def without_idle_words(clause: Sequence[Piece]) -> list[Piece]:
+    """Each run of them leaves a comma."""
+    pieces = _without_glosses(list(clause))
+    for pattern, spell in ((_NAMES_A_DEFINITION, _marking_definitions), (_ANNOUNCEMENT, word_of)):
+        text = " ".join(map(spell, pieces))
+        for match in reversed(list(pattern.finditer(text))):
+            start = text.count(" ", 0, match.start())
+            if not re.search(r"(suppose|assume|if|that)( ,)? $", text[: match.start()]):
+                pieces[start : start + match[0].count(" ") + 1] = [Word(",", pieces[start].place)]
+    return pieces
+
+
+def _without_glosses(pieces: list[Piece]) -> list[Piece]:
+    for position, piece in reversed(list(enumerate(pieces))):
+        if isinstance(piece, Maths):
+            text = re.sub(r"\\[lr]Vert", r"\\|", re.sub(r"\\left|\\right|[{} ]", "", piece.text))
+            words = skeleton(pieces[position + 1 :])
+            for notation, name in _USUAL_NOTATION.items():
+                if re.fullmatch(notation, text) and (gloss := re.match(_GLOSS.format(name), words)):
+                    pieces[position : position + gloss[0].count(" ") + 2] = [Word(",", piece.place)]
+    return pieces
+
+
+def _marking_definitions(piece: Piece) -> str:
+    is_one = isinstance(piece, Maths) and defines(piece) and symbols_of(piece.terms[1])
+    return _DEFINITION if is_one else word_of(piece)
