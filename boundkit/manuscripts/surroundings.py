@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from .context import Context, Doubt, Premise
@@ -35,11 +35,13 @@ def surrounded(
     own = context.given
     fresh = {symbol for premise in own if premise.fresh for symbol in premise.subjects}
     fresh |= {symbol for premise in own for symbol in _sizes(premise)}
+    fresh |= _defined(own)
     bounded = {symbol for premise in own if _has_two_ends(premise) for symbol in premise.subjects}
     said = {symbol for premise in own for symbol in premise.subjects}
     commented = {symbol for premise in around.comments for symbol in premise.subjects}
     standing, extra = list(around.comments), Context()
     written = " ".join([latex, *(premise.text for premise in own)])
+    mentioned = set(symbols_of_premise(written))
     seen = indices_of(latex)
     for _ in range(MOST_STANDING):
         used = connected(latex, [*own, *standing])
@@ -53,7 +55,10 @@ def surrounded(
             is_fresh = symbol in fresh | commented
             if is_fresh and mention.is_indexed and not subscripted(symbol, written)[0]:
                 continue  # a lemma's own x is not the iterate x_t
-            if symbol in bounded and mention.only_names and mention.force is Force.MENTIONED:
+            if is_fresh and _is_about_others(mention, mentioned):
+                continue
+            is_settled = symbol in (bounded if mention.hints else said)
+            if is_settled and mention.only_names and mention.force is Force.MENTIONED:
                 mention = replace(mention, context=replace(mention.context, doubts=()))
             given, more = _weighed(mention, symbol, around.section, is_fresh, is_declared)
             standing += [premise for premise in given if premise not in standing]
@@ -66,12 +71,24 @@ def surrounded(
         for doubt in around.text.conventions.doubts.values()
     )
     context = context + extra + Context(cautions=tuple(_habits(own)), doubts=general)
-    definitions = (p for p in (*own, *standing) if p.formula and defines(p.formula))
-    free = seen - {
-        symbol for p in definitions if "_" not in p.text.partition("=")[0] for symbol in p.subjects
-    }
+    free = seen - _defined([*own, *standing])
     doubts = (d for d in context.doubts if not d.is_narrow or free.intersection(d.symbols))
     return replace(context, doubts=tuple(doubts)), tuple(connected(latex, standing, own))
+
+
+def _defined(premises: Iterable[Premise]) -> set[str]:
+    """The symbols that a formula fixes. One member of a sequence does not fix the others."""
+    definitions = (p for p in premises if p.formula and defines(p.formula))
+    return {s for p in definitions if "_" not in p.text.partition("=")[0] for s in p.subjects}
+
+
+def _is_about_others(mention: Mention, mentioned: set[str]) -> bool:
+    """A standing ηL ≤ 1 says nothing of a lemma's own η, if the lemma has no L."""
+    relations = mention.context.given
+    return (mention.only_names and bool(relations)) and all(
+        premise.formula and not mentioned.issuperset(symbols_of(premise.text))
+        for premise in relations
+    )
 
 
 def _has_two_ends(premise: Premise) -> bool:

@@ -49,6 +49,7 @@ def read_clause(
     context, understood = Context(), True
     position, opener, fresh = 0, -1, False
     quantified: list[tuple[Phrase, bool]] = []
+    named: set[str] = set()  # by "let a and b be constants", before their range is given
     while position < len(parts):
         phrase, match = phrases[position], _NOUN_PHRASE.match(parts, position)
         if match:
@@ -66,6 +67,13 @@ def read_clause(
                 else:
                     variables = (s for s in subjects if s.part == "S" or _is_variable(s, subjects))
                     quantified += [(s, governs or _is_index(s, clause)) for s in variables]
+            if found == Context() and fresh:
+                named |= {
+                    s
+                    for p in phrases[position : match.end()]
+                    if p.part == "S"
+                    for s in heads_of(p.name)
+                }
             context += found or Context()
             position = match.end()
             continue
@@ -80,9 +88,17 @@ def read_clause(
     if any(phrase.name == "constant" for phrase in phrases):
         hidden = any(_HIDDEN_CONSTANTS.intersection(p.subjects) for p in context.given)
         understood &= assumed and not (standing and (hidden or not context.given))
+    context = replace(context, given=tuple(_introducing(p, named) for p in context.given))
     for variable, governs in quantified:
         context = _for_all(context, variable, governs, clause)
     return context if understood else context + not_understood(written)
+
+
+def _introducing(premise: Premise, named: set[str]) -> Premise:
+    terms = subject_terms(premise.formula, every=True) if premise.formula else ()
+    subjects = [symbol for term in terms for symbol in heads_of(term) if symbol in named]
+    every = tuple(dict.fromkeys([*premise.subjects, *subjects]))
+    return replace(premise, subjects=every, fresh=True) if subjects else premise
 
 
 def _is_cut_short(match: re.Match[str], phrases: list[Phrase]) -> bool:
@@ -205,8 +221,8 @@ def _said_of(subject: Phrase, phrases: list[Phrase], fresh: bool) -> Context | N
             texts.append(rf"{symbols} : {others[0]} \to \mathbb{{R}}")
         elif phrase.part == "w":
             texts.append(rf"{others[0]} < {symbols} < {others[1]}")
-        elif phrase.part == "c" and phrase.name.endswith("|"):
-            texts += [rf"{phrase.name}{m}{phrase.name} \le {others[0]}" for m in members(symbols)]
+        elif phrase.part == "c" and "@" in phrase.name:
+            texts += [rf"{phrase.name.replace('@', m)} \le {others[0]}" for m in members(symbols)]
         elif phrase.part == "c":
             texts.append(f"{symbols} {phrase.name} {others[0]}")
     shaped = bool(_SHAPE.search(" ".join([subject.name, *texts])))

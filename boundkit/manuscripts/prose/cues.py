@@ -24,7 +24,8 @@ RESTRICTS = cue(
     |(call|say|name)( \S+){{0,4}} \$|\$ (is|be|for|denotes?)( \w+)? ({_EXTREME})
     |redefin\w+|renam\w+|abus\w+|replac\w+ \$ (by|with)|for some|exists?|there (is|are) (an?|some)
     |whether|(condition|constraint|requirement|equation)s?$|(low|high)er-order|neglect\w*|ignor\w+
-    |approximat\w+|roughly|heuristic\w*|informally|(for|on|to) the others|only \$|remaining (values|\$)
+    |approximat\w+|roughly|heuristic\w*|informally|(for|on|to) the others|only \$
+    |remaining (values|\$)
     |(small|large|big|short|long) (\$|values|steps|ones)
     |unless|either|\$ (, )?or|or \$|cannot (be|hold|have)"""
 )
@@ -59,10 +60,13 @@ APPLIES = cue(
     |(?<=\$ )in(to)? (\[ref\]|\( \[ref\]|(\S+ ){1,3}(inequality|identity|bound|formula))"""
 )
 THIS_CASE = cue(r"in (this|that|which) case")
-NAMES_ANEW = cue(r"(let|write|denote|define|set|put)( by)? \$(?!.* (and|assum\w+|suppos\w+) )")
+NAMES_ANEW = cue(
+    r"(let|write|denote|define|set|put)( the( \S+){1,3})?( by)? \$(?!.* (and|assum\w+|suppos\w+) )"
+)
 EVERY_CASE = cue(r"in (both|all|either|any|each) cases?")
 REASON = cue(
-    r"""since|because|as(?! (long|soon|above|before|in the))|by|using|use[ds]?|recall\w*|note|observe|which|apply\w*
+    r"""since|because|as(?! (long|soon|above|before|in the))|by|using|use[ds]?|recall\w*|note
+    |observe|which|apply\w*
     |where(?! \$( (is|are|be|denotes?|,|and)|$))"""
 )
 EXPLAINS_THE_LAST = cue(r"here|this|above|(in )?the (\w+ )?(step|inequality|equality|line)s?")
@@ -77,6 +81,6 @@ SIGNPOSTS = cue(
     |simplicity|example|instance|\[ref\]|\()|on (the (one|other) hand|both sides|the (left|right))
     |in (particular|total|turn|fact|addition|short|summary|detail|order|view|light|other words
     |terms|words|the (same way|\w+ (step|line|sum|term|inequality))|\[ref\]|both|all|either|any)
-    |at (last|once|this (point|stage))|at$|after \w+ing|after (some|a little)
+    |there is nothing|at (last|once|this (point|stage))|at$|after \w+ing|after (some|a little)
     |under (the|our) (assumption|hypothes)\w+"""
 )

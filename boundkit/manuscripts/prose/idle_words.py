@@ -8,8 +8,8 @@ from collections.abc import Sequence
 
 from ..source.pieces import Maths, Piece, Word
 from ..symbols import symbols_of
-from .conditions import defines
-from .sentences import cue, skeleton, word_of
+from .conditions import defines, subjects_of
+from .sentences import cue, formulas, phrases, skeleton, word_of
 
 _DEFINITION = "$="
 # These restrict, hedge or join, so none of them is ever part of a mere name.
@@ -21,7 +21,8 @@ _MEANINGFUL = r"""(non-?)?(positive|negative|zero)|unit|identity(?= matri)|same|
     |is|are|be|ha(s|ve)|and|of|in|on|at|to|by|as|for|with|if|when|where|that|which|then|under
     |satisf\w+|holds?|let|the|an?"""
 _FREE = rf"(?!(?:{_MEANINGFUL})(?!\S))[^\W\d][\w'-]*(?: - - \w+)?"
-_NAME = rf"(the|its|their)( {_FREE}){{1,4}}"
+_NAME = rf"(the|its|their|with(?=( \S+){{1,2}} \$=))( {_FREE}){{1,4}}"
+_POSSESSIVE = cue(r"its|their|with")
 _NAMES_A_DEFINITION = cue(
     rf"""{_NAME}( of (the|this|these) {_FREE})?( (,|:|is|are|be|as|by))?(?= \$=)
     |(?<=\$= )((be|is|are|denotes?|for|,) )?{_NAME}( (of|between)( {_FREE}){{1,3}}
@@ -51,7 +52,23 @@ _ANNOUNCING = rf"""(the|this|an?|\w+'s)( {_FREE}){{0,4}} ({_RESULT})|chain of
 _ANNOUNCEMENT = cue(
     rf"""(^|(?<=[,:;•(] )|(?<=then )|(?<=\$ )(?=(the|we|it|one|there) ))
     ({_ANNOUNCING})( ({_ANNOUNCING}))*
-    (?=$| (,|:|;|\)|for|if|when|whenever|provided|where|with|as long|as soon)(?!\S))"""
+    (?=$| (,|:|;|\)|for|if|when|whenever|provided|where|with|as long|as soon)(?!\S))
+    |the( {_FREE}){{0,3}} ({_RESULT}|recursion|recurrence|condition|constraint)(?= \$)"""
+)
+_PARAPHRASE = cue(
+    r"""(^|(?<=, )|(?<=then )|(?<=• ))((the|its|their)( [a-z][\w'-]*| -)+( :)?$
+    |[a-z][\w'-]*( [a-z][\w'-]*)*?(?=( ,)? (in the sense that|that is|i\.e|namely)( [,:])?$))"""
+)
+# Such words may say what a symbol is, or when the formula holds.
+_HEDGES = cue(
+    r"""\w*itera\w+|outputs?|updates?|estimators?|algorithms?|methods?|learner|solutions?|roots?
+    |m(in|ax)imi[sz]\w+|optim\w+|projections?|sequences?|points?|choices?|\w+est|resulting|chosen
+    |\S*probabilit\w+|surely|events?|expectation|asymptotic\w*|approximate\w*|eventual\w*|limit\w*
+    |local\w*|large|small|some|exists?|if|when|whenever|unless|provided|under|for|with|near
+    |(?<!add )(?<!adds )up|only
+    |at(?! (most|least))|on|in(?! (terms|absolute|the mean))|after|before|until|above(?! (by|as))
+    |assum\w+|conditions?|constraints?|equivalent|one|reverse\w*|opposite|converse|can(?! be)|may
+    |sometimes|often|typically|positive|negative|symmetric|equal(?! to)|and|that|which|whose"""
 )
 
 
@@ -67,7 +84,7 @@ _USUAL_NOTATION = {
     r"\\lambda_(\\max|\\mathrmmax)(\(.*\))?": r"(largest|maximum|maximal) eigenvalue",
     r"\\lambda_(\\min|\\mathrmmin)(\(.*\))?": r"(smallest|minimum|minimal) eigenvalue",
 }
-_GLOSS = r"(is|be|denotes?|stands for) (the|its) {}( of (\$|an? (matrix|vector)))?"
+_GLOSS = r"((is|be|denotes?|stands for|for) )?(the|its) {}( of (\$|an? (matrix|vector)))?"
 
 
 def without_idle_words(clause: Sequence[Piece]) -> list[Piece]:
@@ -77,9 +94,32 @@ def without_idle_words(clause: Sequence[Piece]) -> list[Piece]:
         text = " ".join(map(spell, pieces))
         for match in reversed(list(pattern.finditer(text))):
             start = text.count(" ", 0, match.start())
-            if not re.search(r"(suppose|assume|if|that)( ,)? $", text[: match.start()]):
-                pieces[start : start + match[0].count(" ") + 1] = [Word(",", pieces[start].place)]
+            end = start + match[0].count(" ") + 1
+            if pattern is _NAMES_A_DEFINITION:
+                is_idle = not _POSSESSIVE.search(match[0]) or _is_made_of_them(pieces[: end + 1])
+            else:
+                is_idle = not re.search(r"(suppose|assume|if|that) $", text[: match.start()])
+            if is_idle:
+                pieces[start:end] = [Word(",", pieces[start].place)]
     return pieces
+
+
+def without_paraphrase(opening: Sequence[Piece]) -> Sequence[Piece]:
+    """In "then the tail is at most an integral:", the words only tell what the formula says."""
+    start, end = next(phrases(_PARAPHRASE, opening), (0, 0))
+    is_supposed = re.search(r"\b(suppose|assume|if|let)\b(?!.* then)", skeleton(opening[:start]))
+    joint = skeleton(opening[start - 1 : start])
+    if not end or _HEDGES.search(skeleton(opening[start:end])) or (is_supposed and joint != ","):
+        return opening
+    return opening[:start]
+
+
+def _is_made_of_them(pieces: Sequence[Piece]) -> bool:
+    """ "Their sum S = n" says something of them, and "their sum S = a + b" does not."""
+    written = formulas(pieces)
+    last = max(at for at, maths in enumerate(written) if _marking_definitions(maths) == _DEFINITION)
+    theirs = {symbol for maths in written[:last] for symbol in subjects_of(maths)}
+    return not theirs or bool(theirs & set(symbols_of(written[last].terms[1])))
 
 
 def _without_glosses(pieces: list[Piece]) -> list[Piece]:

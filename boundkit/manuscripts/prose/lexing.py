@@ -24,9 +24,13 @@ _PARTS: list[tuple[str, str, re.Pattern[str]]] = [
     ("T", "(0, 1)", cue(r"the open unit interval")),
     ("T", r"\mathbb{R}", cue(r"the real line")),
     *(("A", name, cue(pattern)) for name, (pattern, _) in words.QUALITIES.items()),
+    ("c", "|@|", cue(r"(at most|(does |do )?not exceed|bounded by)(?= \S+ in absolute value)")),
+    ("", "", cue(r"((?<=most \$ )|(?<=exceed \$ )|(?<=by \$ ))in absolute value")),
     *(("c", sign, cue(pattern)) for pattern, sign in words.COMPARISONS.items()),
-    ("c", r"\|", cue(r"(of|with|has|have) (euclidean )?(norm|length) (at most|bounded by)")),
-    ("c", "|", cue(r"(of|with|has|have) (absolute value|modulus|magnitude) at most")),
+    *(
+        ("c", size, cue(rf"(of|with|has|have|whose) ({name})s?( is| are)? (at most|bounded by)"))
+        for name, size in words.SIZES.items()
+    ),
     ("w", "", cue(r"((lies?|lying) )?(strictly )?between")),
     ("", "", cue(words.IDIOMS)),
     ("i", "", cue(rf"(?!in (the )?case)({words.IN})")),

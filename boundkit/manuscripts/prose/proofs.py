@@ -127,7 +127,9 @@ def _clause(clause: list[Piece], walk: _Walk) -> Context:
         return Context()
     read = read_clause(_without(cues.ASIDES, clause))
     named = subjects_of(formulas(clause)[0]) if cues.NAMES_ANEW.match(words) else ()
-    if named and not (read.given or walk.declared & set(named)):  # it bears on the new symbol alone
+    if named and not (
+        any(not defines(p.formula) for p in read.given if p.formula) or walk.declared & set(named)
+    ):  # it bears on the new symbol alone
         narrow = (replace(doubt, symbols=named, is_narrow=True) for doubt in read.doubts)
         read = replace(read, doubts=tuple(narrow))
     if opener[0] == "with":  # as in "apply the lemma with x = a", whose x is not ours
@@ -186,6 +188,7 @@ def _clauses(sentence: list[Piece], steps: list[int]) -> Iterator[list[Piece]]:
     for position, piece in enumerate(sentence):
         word = word_of(piece)
         binds = word in ("by", "as") and skeleton(clause[-1:]) in ("defined", "given", "long")
+        binds |= word == "by" and skeleton(clause[:1]) == "denote"
         ending = position in steps or word in (")", ";", ITEM) or (position in ends and not binds)
         goes_on = supposing and (formulas(clause) or cues.ASSUMES.match(skeleton(clause[:5])))
         opening = position in starts and not goes_on

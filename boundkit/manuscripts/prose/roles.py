@@ -13,10 +13,11 @@ CONCLUDES = cue(
     |see|deduce
     |conclude|arrive at)|it (also )?(holds|follows)|there holds|hence|thus|therefore|consequently
     |(the )?following( \w+)? (holds?|is true)|in particular|impl(y|ies)|gives?|yields?|shows
-    |it is (the case|true) that|leads to|becomes|so(?! that)"""
+    |in the sense that|it is (the case|true) that|leads to|becomes|so(?! that)"""
 )
 SUPPOSES = cue(
-    r"""let|suppose|assume|define|denote|set|put|write|fix|consider|take|pick|choose|here|where|case
+    r"""let|suppose|assume|substitute|define|denote|set|put|write|fix|consider|take|pick|choose
+    |here|where|case
     |defined (by|as)|given by"""
 )
 CONDITIONS = cue(

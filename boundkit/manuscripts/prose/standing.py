@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from ..context import Context, Premise
 from ..source.pieces import Maths, Passage, Piece
-from ..symbols import is_call, subscripted, symbols_of, symbols_of_premise
+from ..symbols import heads_of, is_call, subscripted, symbols_of, symbols_of_premise
 from .clauses import read_clause
 from .conditions import defines, premise_of, shares_symbols, subjects_of
 from .conventions import TOPICS, Conventions
@@ -50,6 +50,17 @@ _CLAUSE_ENDS = cue(
     r""";|, (and|while|whereas)|and(?= (we|the|all|every|that|\$ denotes|\$ is the) )
     |,(?= (\$ (is|denotes)|we|all))"""
 )
+_DUMMIES = cue(
+    r"""(for|of|given) (an?|any|two)( real| symmetric| square)? (vectors?|matri(x|ces)|numbers?
+    |reals?
+    |scalars?|integers?|functions?) \$( and \$)?|^for( symmetric)? \$ and \$(?= , \$ means)"""
+)
+_DESCRIBES = cue(r"is|are|be|denotes?|stands?|for|the|its|their|equals?|ha(s|ve)")
+_HAS_A_RANGE = cue(
+    r"""rewards?|loss(es)?|condition number|fractions?|proportions?|frequenc\w+|discount|momentum
+    |confidence|correlations?|cosines?|means?|bias(es)?|gaps?|ratios?|weights?|rates?|steps?(?= \S)
+    |step-?sizes?|levels?|accuracy|tolerance|tuned|chosen|set to"""
+)
 _COUNTS = cue(
     r"""\$ (rounds|steps|iterations|samples|arms|experts|actions|classes|epochs|observations|tasks
     |trials|examples|machines|workers|features|layers)|(dimension|horizon|sample size) \$"""
@@ -70,7 +81,8 @@ class Mention:
     force: Force
     section: int
     is_local: bool  # it ends with its section
-    only_names: bool = False  # none of its words is of a kind that restricts
+    only_names: bool = False  # no word says what values it takes
+    hints: bool = False  # but its name does, as "the reward" suggests [0, 1]
     is_indexed: bool = False  # it speaks of x_t, and never of a bare x
 
 
@@ -148,7 +160,8 @@ class Standing:
                 latest = replace(
                     mention,
                     context=context,
-                    only_names=is_plain and not re.search(r"(of|for|is|be|as|by) \$", words),
+                    only_names=_only_names(symbol, clause),
+                    hints=bool(_HAS_A_RANGE.search(words)),
                     is_indexed=all(subscripted(symbol, maths.text)[1] for maths in found),
                 )
                 kept[:] = [*kept[1 - REMEMBERED :], latest]
@@ -157,6 +170,20 @@ class Standing:
 def _clauses(sentence: list[Piece]) -> Iterable[list[Piece]]:
     cuts = [0, *(start for start, _ in phrases(_CLAUSE_ENDS, sentence)), len(sentence)]
     return filter(None, (sentence[start:end] for start, end in pairwise(cuts)))
+
+
+def _only_names(symbol: str, clause: list[Piece]) -> bool:
+    """It is a dummy, as in "for a matrix A", or no word says what values it takes."""
+    own = [
+        at
+        for at, piece in enumerate(clause)
+        if isinstance(piece, Maths) and not piece.signs and symbol in heads_of(piece.text)
+    ]
+    dummies = {at for start, end in phrases(_DUMMIES, clause) for at in range(start, end)}
+    if own and own[0] in dummies:
+        return True
+    is_described = any(_DESCRIBES.match(skeleton(clause[at + 1 : at + 3])) for at in own)
+    return not (is_described or _RESTRICTIVE.search(skeleton(clause)))
 
 
 def _is_a_count(symbol: str, clause: list[Piece]) -> bool:

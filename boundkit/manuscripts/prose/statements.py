@@ -10,6 +10,7 @@ from ..symbols import symbols_of
 from .cases import superseded
 from .clauses import read_clause
 from .conditions import defines, is_range
+from .idle_words import without_paraphrase
 from .roles import CONCLUDES, CONDITIONS, SUPPOSES, asserted
 from .sentences import cue, formulas, not_understood, phrases, quoted, sentences, skeleton, word_of
 from .vocabulary import REVERSES
@@ -51,7 +52,8 @@ def read_statement(passage: Passage) -> StatementReading:
             text = skeleton(sentence).removeprefix(f"{ITEM} ")
             if goals and _FURTHER.match(text) and not SUPPOSES.search(text):
                 continue
-            read = read_clause(sentence, assumed=not goals and not CONCLUDES.match(text))
+            said = without_paraphrase(sentence) if text.endswith(":") and not assuming else sentence
+            read = read_clause(said, assumed=not goals and not CONCLUDES.match(text))
             supposed, pending = superseded(supposed, read) + read, pending + read
             if text.startswith(("here", "where")):
                 goals = [replace(goal, context=goal.context + read) for goal in goals]
@@ -113,7 +115,7 @@ def _before_then(every: list[list[Piece]]) -> list[bool]:
 
 def _conditions(sentence: Sequence[Piece], positions: list[int]) -> list[Context]:
     """For each conclusion, the clauses that lead to it and those that trail it."""
-    opening = sentence[: positions[0]]
+    opening = without_paraphrase(sentence[: positions[0]])
     assumed = not CONDITIONS.match(skeleton(opening)) or skeleton(opening).startswith("if")
     then = max((start for start, _ in phrases(CONCLUDES, opening)), default=len(opening))
     then = next((at for at, piece in enumerate(opening) if word_of(piece) == "then"), then)

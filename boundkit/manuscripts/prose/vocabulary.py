@@ -4,7 +4,11 @@ from .sentences import cue
 
 # Each quality, the words for it, and what it says of a symbol, as premises with "@" for the symbol.
 # Each "#" stands for the next formula among the words, as in "$L$-smooth".
-_VARIABLES = r"( random)?( variables?)?"
+# A noun that says what a parameter is for, as in "clipping threshold" and "exploration rate".
+_PURPOSE = (
+    r"(?!vanish|decreas|increas|limit|result|correspond|m(in|ax)im|optim|bound)\w+(ing|ion|ity)"
+)
+_VARIABLES = r"( distribution|(ly)? distributed|( random)?( variables?)?)"
 QUALITIES: dict[str, tuple[str, tuple[str, ...]]] = {
     "psd": (
         r"(positive|non-?negative)[- ]semi[- ]?definite|non-?negative[- ]definite|psd|p\.s\.d",
@@ -59,8 +63,10 @@ QUALITIES: dict[str, tuple[str, tuple[str, ...]]] = {
     "nonzero": (r"non[- ]?zero", (r"@ \ne 0",)),
     "natural": (r"natural numbers?", (r"@ \in \mathbb{N}",)),
     "count": (
-        r"""(time )?horizons?|dimensions?|(sample|(mini-?)?batch) sizes?|number of (rounds|steps
-        |iterations|samples|arms|experts|actions|classes|epochs|trials|observations)""",
+        r"""(time )?horizons?|dimensions?|(sample|(mini-?)?batch) sizes?
+        |number of( local| \w+ing)? (rounds|steps
+        |iterations|samples|arms|experts|actions|classes|epochs|trials|observations|workers
+        |machines|agents|clients|tasks|layers|features|coordinates|terms)""",
         (r"@ \in \mathbb{N}",),
     ),
     "even": (
@@ -105,7 +111,7 @@ QUALITIES: dict[str, tuple[str, tuple[str, ...]]] = {
     "concave": (r"concave", ("@ is concave",)),
     "function": (r"(continuously )?differentiable|functions?", ()),
     "gaussian": (
-        r"(has (the|a) )?standard (normal|gaussian)(s| distribution)?",
+        r"standard (normal|gaussian)(s| distribution)?",
         (r"@ \sim \mathcal{N}(0, 1)",),
     ),
     "normal": (
@@ -135,20 +141,23 @@ QUALITIES: dict[str, tuple[str, tuple[str, ...]]] = {
     "random": (r"(random )?variables?", ()),
     "constant": (r"constants?", ()),
     "proportion": (
-        r"""((target|failure|error) )?(probabilit(y|ies)|accuracy|tolerance|precision)
+        rf"""{_PURPOSE} (factor|rate|level|probability)
+        |((target|failure|error) )?(probabilit(y|ies)|accuracy|tolerance|precision)
         ( (level|parameter))?|(momentum|discount|decay|mixing)( (factor|parameter|rate|weight))?
         |(confidence|significance)( (level|parameter))?""",
         (),
     ),
     "magnitude": (
-        r"""(regulari[sz]ation|ridge|penalty|smoothing|tuning) (parameter|strength|weight)
+        rf"""{_PURPOSE} (parameter|threshold|weight|coefficient|scale)|(scale|free) parameter
+        |(regulari[sz]ation|ridge|penalty|smoothing|tuning) (parameter|strength|weight)
         |regulari[sz]er|temperature|threshold|bandwidth|exponents?|noise level""",
         (),
     ),
     "role": (r"gap|radius|margin", ()),
     "sequence": (r"(finite )?sequences?( of)?", ()),
     "plain": (
-        r"""parameters?|points?|weights?|values?|elements?|coefficients?|quantit(y|ies)
+        r"""(initial|starting|reference) (value|point)|parameters?|points?|weights?|values?
+        |elements?|coefficients?|quantit(y|ies)
         |of (the same|equal|compatible|matching) (size|dimension|length|order)s?""",
         (),
     ),
@@ -186,6 +195,12 @@ COMPARISONS = {
     r"(strictly )?((less|smaller) than|below(?= (\$|\d|one|zero)))": "<",
     r"(strictly )?((greater|larger|bigger) than|exceed(s|ing)?|above(?= (\$|\d|one|zero)))": ">",
 }
+SIZES = {
+    r"(euclidean )?(norm|length)": r"\|@\|",
+    r"(operator|spectral) norm": r"\|@\|_2",
+    r"frobenius norm": r"\|@\|_F",
+    r"absolute value|modulus|magnitude": "|@|",
+}
 NUMBERS = {"zero": "0", "one": "1", "two": "2"}
 
 # The other words, by their part in a clause. Where several match, the first one counts.
@@ -199,7 +214,9 @@ BINDS = r"""let|uniformly (in|over)|defined for|for|given|fix|consider|take|pick
 JOINS = r"""such that|so that|s\.t|subject to|(that|which) satisf(y|ies)|satisf(y|ies|ying)|obeys?
     |obeying|for which|suppose|assume|assuming|if|whenever|when|provided|as (long|soon) as|once
     |where
-    |solv(e|es|ing)(?= \$)|denote by|abbreviate|here(?! and)|with|define|defining|set|setting|put
+    |solv(e|es|ing)(?= \$)|denot(e|ing) by|abbreviate|call(?= \$)|substitut(e|ing)|here(?! and)
+    |with|define|defining|set|setting
+    |put
     |putting|write|writing|denote|denoting|that|then|impl(y|ies)
     |(is |be )?(defined|given) (by|as)|(an update )?of the form|(in )?(the )?case( \d| [ivx]+)?|at
     |;|:|\(|\)|•"""
@@ -207,10 +224,13 @@ JOINS = r"""such that|so that|s\.t|subject to|(that|which) satisf(y|ies)|satisf(
 IDIOMS = r"""in (particular|addition)|(is|are) (true|valid)|one has|in what follows
     |(be|is|are)(?= such that)|(be|is|are) (arbitrary|given|fixed)(?=$| (,|;|and|with|such) ?)
     |here and (below|throughout|in what follows)|as well as|in th(is|at) case|that is(?= ,)
+    |in the sense that|namely
+    |(we are|one is) given
     |of(?= (non-?negative|positive|real|reals|numbers|integers|vectors)( |$))
     |from (now|here) on|(in|for) (this|the (rest|remainder) of (the|this))
     ( paper| note| work| section| appendix| chapter)"""
-IS = r"be|is|are|being|denotes?(?= (?!by)[a-z])"
+IS = r"""(follows?|has|(is |be )?(drawn|sampled) from) (an?|the)(?=( \S+){1,3} distribution)
+    |be|((that|which) )?(is|are)|being|denotes?(?= (?!by)[a-z])"""
 IN = r"""((lies?|lying|(takes?|taking) values|(with|has|have) (values|entries|coordinates)) )?in
     |belong(s|ing)? to|from|rang(es?|ing) over|(?<=point )of|(?<=points )of|(?<=element )of
     |(?<=elements )of"""
