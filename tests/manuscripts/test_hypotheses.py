@@ -140,8 +140,7 @@ def test_a_line_that_is_true_in_its_context_is_not_accused(audit, body):
         lemma(r"For $x>0$, $x^2 \le x$."),
         lemma(r"For $x>0$, $x^2 \le \begin{cases} x & x \le 2, \\ x^2 & \text{else}\end{cases}$."),
         r"The iterate $x_t$ lies in the ball." + lemma(r"For $x>0$, $x^2 \le x$."),
-        r"The penalty $x$ is added."
-        + lemma(r"If $x>0$, the square is at most the base: $x^2 \le x$."),
+        r"We add a penalty $x$." + lemma(r"If $x>0$, the square is at most the base: $x^2 \le x$."),
         r"We assume that $\eta L \le 1$." + lemma(r"For $\eta>0$, $\eta^2 \le \eta$."),
         r"We play $T$ rounds." + lemma(r"If $T \ge 1$, then $T^2 \le 4T$."),
         lemma(r"For $x>0$, $x<2x$.", r"If $x \le 1$, we are done. Otherwise \[x^2 \le x.\]"),
