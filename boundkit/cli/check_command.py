@@ -1,6 +1,9 @@
 """`boundkit check`."""
 
 import re
+import shlex
+from collections import Counter
+from dataclasses import replace
 from typing import Any
 
 import click
@@ -8,18 +11,23 @@ import click
 from .common import assignments, finish, json_option, macros_option, plot_option
 
 
-def _single(*names: str, **settings: Any) -> Any:
-    """An option with one value, which refuses a second rather than drop the first."""
+class _NoOptionDropped(click.Command):
+    """Refuses a second value for an option that takes one, where click would keep the last."""
 
-    def only(context: click.Context, option: click.Parameter, given: tuple[Any, ...]) -> Any:
-        if len(set(given)) > 1:
-            raise click.UsageError(f"{names[0]} is given twice. Run the check once for each.")
-        return given[0] if given else None
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        given = Counter(self.make_parser(ctx).parse_args(list(args))[2])
+        for option, count in given.items():
+            if count > 1 and isinstance(option, click.Option) and _takes_one_value(option):
+                message = f"{option.opts[0]} is given twice. Run the check once for each."
+                raise click.UsageError(message, ctx)
+        return super().parse_args(ctx, args)
 
-    return click.option(*names, multiple=True, callback=only, **settings)
+
+def _takes_one_value(option: click.Option) -> bool:
+    return not (option.multiple or option.is_flag)
 
 
-@click.command("check")
+@click.command("check", cls=_NoOptionDropped)
 @click.argument("files", metavar="FILE...", nargs=-1, required=True)
 @click.option(
     "--bound",
@@ -38,9 +46,9 @@ def _single(*names: str, **settings: Any) -> Any:
 )
 @click.option("--lower", is_flag=True, help="The bound is a lower bound.")
 @click.option("--two-sided", is_flag=True, help="The value is of the bound's order.")
-@_single("--constant", type=float, metavar="C", help="The constant; hidden if not given.")
-@_single("--tolerance", type=float, metavar="R", help="Relative rounding in the data.")
-@_single("--probability", metavar="FORMULA", help='Test a quantile, such as "1 - delta".')
+@click.option("--constant", type=float, metavar="C", help="The constant; hidden if not given.")
+@click.option("--tolerance", type=float, metavar="R", help="Relative rounding in the data.")
+@click.option("--probability", metavar="FORMULA", help='Test a quantile, such as "1 - delta".')
 @click.option(
     "--let", multiple=True, metavar="SYMBOL=COLUMN|FORMULA", help="Say what a symbol stands for."
 )
@@ -53,10 +61,10 @@ def _single(*names: str, **settings: Any) -> Any:
 @click.option(
     "--by", multiple=True, metavar="COLUMN", help="Give a verdict for each value of this column."
 )
-@_single("--runs", metavar="COLUMN", help="Rows with one value here are the steps of one run.")
+@click.option("--runs", metavar="COLUMN", help="Rows with one value here are the steps of one run.")
 @click.option("--independent", is_flag=True, help="Every row is a trial of its own.")
 @click.option("--one-run", is_flag=True, help="The whole table is the steps of one run.")
-@_single(
+@click.option(
     "--decimal", type=click.Choice(["point", "comma"]), help="The decimal mark, if it is in doubt."
 )
 @click.option("--skip-missing", is_flag=True, help="Allow 'consistent' despite incomplete rows.")
@@ -97,7 +105,10 @@ def command(
     direction = "lower" if lower else "two-sided" if two_sided else None
     options |= {"let": assignments("--let", let), "where": wanted, "by": by or None}
     results = {bound: check(files, bound, direction=direction, **options) for bound in bounds}
-    result = combine("bound", results) if len(results) > 1 else results[bounds[0]]
+    result = results[bounds[0]]
+    if len(results) > 1:
+        others = "".join(f" --bound {shlex.quote(bound)}" for bound in list(results)[1:])
+        result = replace(combine("bound", results), replay=f"{result.replay}{others}")
     finish(result, as_json=as_json, plot=plot)
 
 

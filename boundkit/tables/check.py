@@ -80,10 +80,10 @@ def check(
     claim = _bound(rate(bound, macros=macros), direction, constant, tolerance, probability, macros)
     whole = read_table(table, decimal=decimal)
     rows, where_warnings = filtered(whole, where)
-    rows, summary_warnings = without_summaries(rows)
+    rows, summary_warnings = without_summaries(rows, let)
     warnings = [*_reading_warnings(claim), *whole.warnings, *where_warnings, *summary_warnings]
     splits = list(dict.fromkeys(map(rows.require, splits)))
-    measured = measurements(rows, values, claim, let, macros)
+    measured = measurements(rows, values, claim, let, macros, splits)
     in_use = {column for each in measured for column in each.columns}
     verdicts: dict[str, Result] = {}
     for each in measured:
@@ -109,9 +109,10 @@ def check(
         | {"by": by, "runs": runs, "independent": independent, "one_run": one_run}
         | {"decimal": decimal, "skip_missing": skip_missing},
     )
+    layouts = [line for each in measured for line in each.scope]
     return replace(
         result,
-        scope=(*_scope(whole, rows, where, measured[0].symbols), *result.scope),
+        scope=(*_scope(whole, rows, where, measured[0].symbols), *layouts, *result.scope),
         warnings=tuple(dict.fromkeys((*warnings, *result.warnings))),
         replay=command,
         seconds=time.perf_counter() - started,

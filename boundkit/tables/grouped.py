@@ -53,8 +53,17 @@ class GroupedResult(Result):
     def figure(self) -> "Figure | None":
         from ..verdicts.plot import draw_groups
 
-        judged = {label: x for label, x in self.groups.items() if isinstance(x, CheckResult)}
+        judged = self._judged()
         return draw_groups(judged) if judged else None
+
+    def _judged(self) -> dict[str, CheckResult]:
+        found = {}
+        for label, group in self.groups.items():
+            if isinstance(group, GroupedResult):
+                found |= {f"{label}, {inner}": x for inner, x in group._judged().items()}
+            elif isinstance(group, CheckResult):
+                found[label] = group
+        return found
 
 
 def combine(by: str, groups: Mapping[str, Result]) -> GroupedResult:
@@ -85,4 +94,5 @@ def _score(group: Result) -> str:
 
 
 def _named(labels: list[str], total: int) -> str:
+    labels = [f"({label})" if "," in label else label for label in labels]
     return ", ".join(labels) if len(labels) <= 4 else f"{len(labels)} of {total} groups"

@@ -1,16 +1,17 @@
 """What `value` asks for: one measurement or several, each with the rows that it is judged on."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from ..errors import TableError
 from ..statements.bound import Bound
-from .layouts import are_runs, columns_matching, with_sizes_from_labels
+from .layouts import are_runs, columns_matching, statistic_in, with_sizes_from_labels
 from .quantities import Quantity, Resolver
+from .reading.cells import is_number
 from .reading.table import Table
 
-_STACKED_LABEL = "column_run"  # a name that is taken for the label of a run
+_STACKED_LABEL = "column of the run"  # a name that is taken for the label of a run
 
 
 @dataclass(frozen=True)
@@ -19,20 +20,42 @@ class Measurement:
     value: Quantity
     symbols: Mapping[str, Quantity]
     warnings: tuple[str, ...]
+    stacked: tuple[str, ...] = ()  # the columns that were taken as runs, or summarise them
+    scope: tuple[str, ...] = ()
 
     @property
     def columns(self) -> set[str]:
-        return {name for each in (self.value, *self.symbols.values()) for name in each.columns}
+        quantities = (self.value, *self.symbols.values())
+        return {*self.stacked, *(name for each in quantities for name in each.columns)}
 
 
 def measurements(
-    table: Table, values: Sequence[Any], bound: Bound, let: Mapping[str, Any], macros: str | None
+    table: Table,
+    values: Sequence[Any],
+    bound: Bound,
+    let: Mapping[str, Any],
+    macros: str | None,
+    splits: Sequence[str],
 ) -> list[Measurement]:
     def resolved(rows: Table, value: Any) -> Measurement:
-        rows, warnings = with_sizes_from_labels(rows, let)
+        rows, warnings = with_sizes_from_labels(rows, let, splits)
         measured, symbols = _quantities(Resolver(rows, let, macros), bound, value)
         warnings += [text for each in (measured, *symbols.values()) for text in each.warnings]
         return Measurement(rows, measured, symbols, tuple(warnings))
+
+    def matched(pattern: str, columns: list[str]) -> list[Measurement]:
+        runs = [column for column in columns if not statistic_in(column)]
+        names = [f"`{column}`" if is_number(column) else column for column in columns]
+        if not are_runs(runs):
+            return [resolved(table, name) for name in names]
+        resolved(table, names[0])  # so that a mistake is told in the table's own names
+        stack = resolved(table.stacked(runs, pattern, _STACKED_LABEL), pattern)
+        summaries = ", ".join(column for column in columns if column not in runs)
+        aside = [f"Columns that summarise the runs were set aside: {summaries}."] * bool(summaries)
+        listed = ", ".join(runs) if len(runs) <= 3 else f"{runs[0]} to {runs[-1]}"
+        scope = (f"the {len(runs)} columns {listed} as runs",)
+        warnings = (*stack.warnings, *aside)
+        return [replace(stack, warnings=warnings, stacked=tuple(columns), scope=scope)]
 
     found = []
     parameters = {table.find(str(name)) or "" for name in (*bound.rate.symbols, *let.values())}
@@ -41,13 +64,10 @@ def measurements(
             found.append(resolved(table, value))
         except TableError:  # a formula comes first, since a*b is also a pattern
             is_pattern = isinstance(value, str) and ("*" in value or "?" in value)
-            columns = columns_matching(table, value, parameters) if is_pattern else []
+            columns = columns_matching(table, value, {*parameters, *splits}) if is_pattern else []
             if not columns:
                 raise
-            if are_runs(columns):
-                found.append(resolved(table.stacked(columns, value, _STACKED_LABEL), value))
-            else:
-                found += [resolved(table, column) for column in columns]
+            found += matched(value, columns)
     return found
 
 

@@ -106,10 +106,14 @@ def _equal(table: Table, column: str, value: str) -> NDArray[np.bool_]:
     return found
 
 
-def matches_of(pattern: str, texts: Iterable[str]) -> NDArray[np.bool_]:
+def matches_of(pattern: str, texts: Sequence[str]) -> NDArray[np.bool_]:
     """Which texts fit a pattern with * and ?. Brackets are literal, as labels often hold them."""
-    compiled = re.compile(fnmatch.translate(pattern.replace("[", "[[]")))
-    return np.array([compiled.match(text) is not None for text in texts], bool)
+    translated = fnmatch.translate(pattern.replace("[", "[[]"))
+    exact, in_any_case = (
+        np.array([re.match(translated, text, flags) is not None for text in texts], bool)
+        for flags in (re.NOFLAG, re.IGNORECASE)
+    )
+    return exact if exact.any() else in_any_case
 
 
 def _is_long_integer(value: str) -> bool:
@@ -166,7 +170,7 @@ def _split(table: Table, column: str) -> tuple[dict[str, Table], list[str]]:
     """The rows of each value of the column, and warnings about values that look alike."""
     labels, codes = table.labels(column)
     _refuse_many_groups(len(labels), column)
-    if table.is_numeric(column):  # 100 and 100.0 are one group
+    if table.is_numeric(column) and any(map(cells.is_number, labels)):  # 100 and 100.0 are one
         _, first, merged = np.unique(
             _label_numbers(table, column), return_index=True, return_inverse=True
         )

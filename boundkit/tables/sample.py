@@ -16,6 +16,7 @@ from .axes import (
     pooling_warnings,
     settings_among,
     symbol_axes,
+    varies,
     varying_columns,
 )
 from .quantities import Quantity
@@ -40,7 +41,9 @@ def prepare(
     in_use: set[str],
 ) -> Prepared:
     """`in_use` are the columns that this check, or one beside it, reads."""
-    complete, warnings = _complete_rows(table, value, symbols)
+    table, warnings = _without_empty_start(table, value, symbols, bound)
+    complete, accounts = _complete_rows(table, value, symbols)
+    warnings += accounts
     missing = len(table) - int(complete.sum())
     if not complete.any():
         return Prepared(None, table, missing, tuple(warnings))
@@ -68,6 +71,23 @@ def prepare(
         curves=runs.curves,
     )
     return Prepared(sample, table, missing, tuple(warnings))
+
+
+def _without_empty_start(
+    table: Table, value: Quantity, symbols: Mapping[str, Quantity], bound: Bound
+) -> tuple[Table, list[str]]:
+    """A value such as regret/t is undefined at t = 0, and hides nothing where the bound is too."""
+    empty = np.isnan(value.values(table))
+    if bound.constant is not None or not empty.any() or empty.all():
+        return table, []
+    columns = {name: symbols[name].values(table) for name in bound.rate.symbols}
+    with np.errstate(all="ignore"):
+        limits = bound.rate(**columns)
+    first = [varies(x) & (x == np.fmin.reduce(x)) for x in columns.values()]
+    empty &= np.any(first, axis=0) & np.isfinite(list(columns.values())).all(axis=0)
+    empty &= ~((limits != 0) & np.isfinite(limits))
+    account = _account(table, empty, f"no {value.text}, where the bound is zero or undefined")
+    return (table.select(~empty), [f"{account}. They were set aside."]) if account else (table, [])
 
 
 def _complete_rows(

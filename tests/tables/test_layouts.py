@@ -131,3 +131,33 @@ def test_a_cell_that_panics_the_workbook_reader_is_bad_input(check, tmp_path):
     book.active["B2"].number_format = "[h]:mm:ss"
     book.save(tmp_path / "t.xlsx")
     assert "cannot be read" in check(None, "--bound=n", "--value=t", name="t.xlsx")["error"]
+
+
+@pytest.mark.parametrize(("header", "pattern"), [("0,1", "?"), ("Seed0,Seed1", "seed*")])
+def test_columns_of_runs_however_they_are_named(check, header, pattern):
+    text = table(f"n,{header}", lambda n: f"{n},{1.9 * n},{2.1 * n}")
+    result = check(text, "--bound=n", f"--value={pattern}")
+    assert_linear(result)
+    assert any("as runs" in line for line in result["scope"])
+
+
+def test_a_mean_and_a_spread_are_no_runs_as_columns_or_as_rows(check):
+    wide = table("n,seed_0,seed_1,seed_std", lambda n: f"{n},{1.9 * n},{2.1 * n},9")
+    assert_linear(check(wide, "--bound=n", "--value=seed_*"))
+    runs = (lambda n: f"{n},1,{1.9 * n}", lambda n: f"{n},2,{2.1 * n}", lambda n: f"{n},std,9")
+    assert_linear(check(table("n,run,t", *runs), "--bound=n", "--value=t"))
+
+
+def test_labels_with_sizes_split_by_what_is_left_of_them(check):
+    text = table(",t", lambda n: f"sort/{n}x{n},{n}", lambda n: f"pairs/{n}x{n},{n * n}")
+    lets = ("--let=n=index[1]", "--let=m=index[2]")
+    result = check(text, "--bound=n + m", "--value=t", *lets, "--by=index")
+    assert verdicts(result) == {"sort/*x*": "consistent", "pairs/*x*": "violated"}
+
+
+def test_every_bound_and_value_is_drawn_and_replayed(check, tmp_path):
+    text, plot = table("n,a,b", lambda n: f"{n},{n},{n * n}"), f"--plot={tmp_path / 'plot.svg'}"
+    options = ("--bound=n", "--bound=n^2", "--value=a", "--value=b", plot)
+    assert check(text, *options)["replay"].count("--bound") == 2
+    assert (tmp_path / "plot.svg").exists()
+    assert "twice" in check(text, *options, plot)["error"]

@@ -15,7 +15,8 @@ _WORDS = {"true": 1.0, "false": 0.0} | {
     for word in ("inf", "infinity", "∞")
 }
 _LOOKALIKES = str.maketrans({"−": "-", "–": "-", "’": "'"})
-_POWER_OF_TEN = re.compile(r"(?<=[\d.])(?:d| ?[x×*·] ?10\^?)([-+]?\d+)$")
+# A power of ten needs its caret or a sign: 512x1024 is a shape.
+_POWER_OF_TEN = re.compile(r"(?<=[\d.])(?:d| ?[x×*·] ?10(?:\^|(?=[-+])))([-+]?\d+)$")
 _PRINTED = re.compile(r"(?:tensor|array|np\.\w+)\(([^,()]+)(?:, \w+=.*)?\)")
 _SPELLING = {
     mark: re.compile(

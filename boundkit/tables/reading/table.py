@@ -102,6 +102,14 @@ class Table:
         table.names = tuple(dict.fromkeys((*self.names, name)))
         return table
 
+    def with_labels(self, name: str, texts: Sequence[str], codes: NDArray[np.int64]) -> "Table":
+        """The same rows, in which the column `name` groups and selects as these labels."""
+        every = np.zeros(self._starts[-1], np.int64)
+        every[self._rows] = codes
+        table = copy.copy(self)
+        table._labels = self._labels | {name: (list(texts), every)}
+        return table
+
     def stacked(self, columns: Sequence[str], name: str, label: str) -> "Table":
         """These columns one below the other as `name`. The column `label` says which each was."""
         sheets = []
