@@ -76,12 +76,14 @@ FAMILIES: dict[str, tuple[Process, str, float]] = {
 
 
 def table_of(rng: Generator, process: Process, runs: int) -> dict[str, Floats]:
-    """Logged at every step, every tenth or about thirty; with a column of seeds or without."""
+    """Logged at every step, every tenth, or 36 or 12 times; with a column of seeds or without."""
     steps = int(rng.choice(STEPS))
     t = np.arange(1.0, steps + 1)
     values = process(rng, (runs, steps), t)
-    sparse = np.unique(np.geomspace(1, steps, 36).round().astype(int)) - 1
-    logged = (np.arange(steps), np.append(0, np.arange(9, steps, 10)), sparse)[rng.integers(3)]
+    sparse = [
+        np.unique(np.geomspace(1, steps, count).round().astype(int)) - 1 for count in (36, 12)
+    ]
+    logged = (np.arange(steps), np.append(0, np.arange(9, steps, 10)), *sparse)[rng.integers(4)]
     table = {"t": np.tile(t[logged], runs), "value": values[:, logged].ravel()}
     labelled = runs > 1 and rng.random() < 0.7
     return table | ({"seed": np.repeat(np.arange(runs), len(logged))} if labelled else {})

@@ -82,9 +82,24 @@ def rare_large_loss(rng: Generator) -> Case:
     return Case(table, "1/sqrt(n)", "1/n")
 
 
+@kind("rare events")
+def rare_losses_of_any_size(rng: Generator) -> Case:
+    n = _repeated(rng, np.geomspace(10, 1e4, 7), (30, 300, 3000))
+    table = {"n": n, "value": rng.exponential(size=len(n)) * (rng.random(len(n)) < 1 / n)}
+    return Case(table, "1/n", "10/n", {"constant": 1, "direction": "lower"})
+
+
+@kind("rare events")
+def enough_trials(rng: Generator) -> Case:
+    levels = np.geomspace(0.1, 10 ** -rng.uniform(2, 3), 4)
+    delta = np.repeat(levels, (30 / levels).astype(int))
+    table = {"delta": delta, "value": 1.0 * (rng.random(len(delta)) < delta)}
+    return Case(table, "delta", "delta/3", {"constant": 1})
+
+
 @kind("heavy tails")
 def lognormal_from_below(rng: Generator) -> Case:
-    n, sigma = _repeated(rng, np.geomspace(10, 1e4, 7), (10, 30, 300)), rng.uniform(1.5, 3.5)
+    n, sigma = _repeated(rng, np.geomspace(10, 1e4, 7), (5, 30, 300)), rng.uniform(1.5, 3.5)
     table = {"n": n, "value": rng.lognormal(-(sigma**2) / 2, sigma, len(n)) / n}
     return Case(table, "1/n", "3/n", {"constant": 1, "direction": "lower"})
 
@@ -186,6 +201,30 @@ def finite_differences(rng: Generator) -> Case:
     back = h * (order - 1)
     errors = np.abs((np.sin(x + h) - np.sin(x - back)) / (h + back) - np.cos(x))
     return Case({"h": h, "value": errors}, f"h^{order}", f"h^{order + 1}")
+
+
+@kind("rounding floors")
+def differences_in_single_precision(rng: Generator) -> Case:
+    x, h = np.float32(rng.uniform(0.3, 1.2)), np.float32(0.5) ** np.arange(1, rng.integers(18, 35))
+    h = h.astype(np.float32)
+    errors = np.abs((np.sin(x + h) - np.sin(x)) / h - np.cos(x))
+    return Case({"h": h.astype(float), "value": errors.astype(float)}, "h", "h^2")
+
+
+@kind("rounding floors")
+def conjugate_gradients(rng: Generator) -> Case:
+    kappa = rng.choice([9, 25, 100])
+    curvatures, best = np.linspace(1 / kappa, 1, 2000), rng.normal(size=2000)
+    x, errors = np.zeros(2000), []
+    residual = direction = curvatures * best
+    for _ in range(30 * int(np.sqrt(kappa))):
+        errors.append(np.sqrt(curvatures @ (x - best) ** 2))
+        step = residual @ residual / (curvatures @ direction**2)
+        x, after = x + step * direction, residual - step * curvatures * direction
+        direction, residual = after + after @ after / (residual @ residual) * direction, after
+    rate = f"((sqrt({kappa}) - 1)/(sqrt({kappa}) + 1))"
+    table = {"t": np.arange(float(len(errors))), "value": np.array(errors)}
+    return Case(table, f"{rate}^t", f"{rate}^(1.5*t)")
 
 
 @kind("rounding floors")

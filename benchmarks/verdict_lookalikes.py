@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 import numpy as np
 from numpy.random import Generator
-from verdict_families import NOISES, shaped
+from verdict_basic import NOISES, shaped
 from verdict_tables import Family, Floats
 
 PLATEAU_SHARES = (0.5, 0.67, 0.8, 0.9, 0.95)

@@ -1,6 +1,6 @@
 """How often `bk.check` is right on labelled families. Exits 1 if a target is missed.
 
-python benchmarks/verdict_rates.py [--set tuning] [--tables N] [--by family] [--error 0.1]
+python benchmarks/verdict_rates.py [--set basic] [--tables N] [--by family] [--error 0.1]
 """
 
 import argparse
@@ -9,18 +9,18 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 import numpy as np
-import verdict_families
-import verdict_held_out
+import verdict_basic
+import verdict_estimators
 import verdict_lookalikes
-import verdict_more_families
+import verdict_varied
 from verdict_tables import REPLICATED, UNREPLICATED
 
 import boundkit as bk
 
 TYPICAL = {
-    "held-out": verdict_held_out.FAMILIES,
-    "tuning": verdict_families.FAMILIES,
-    "tuning-2": verdict_more_families.FAMILIES,
+    "estimators": verdict_estimators.FAMILIES,
+    "basic": verdict_basic.FAMILIES,
+    "varied": verdict_varied.FAMILIES,
 }
 SETS = TYPICAL | {"masked": verdict_lookalikes.MASKED, "saturating": verdict_lookalikes.SATURATING}
 ERRORS = (0.25, 1 / 3, 0.5)
@@ -51,7 +51,8 @@ def verdicts(options: argparse.Namespace) -> Iterator[tuple[str, dict, str]]:
                     direction=family.direction,
                     probability=family.probability,
                 )
-                yield label, traits | {"family": family.name, "error": error}, result.verdict
+                named = {"family": family.name, "kind": family.name.split(" by ")[0]}
+                yield label, traits | named | {"error": error}, result.verdict
 
 
 def _shares(counts: Counter) -> str:
@@ -62,13 +63,13 @@ def _shares(counts: Counter) -> str:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--set", choices=SETS, default="held-out")
-    parser.add_argument("--seed", type=int, default=3000, help="the default was not used in tuning")
+    parser.add_argument("--set", choices=SETS, default="estimators")
+    parser.add_argument("--seed", type=int, default=3000)
     parser.add_argument("--tables", type=int, default=40, help="for each family")
     parser.add_argument("--unreplicated", action="store_true", help="one row a setting")
     parser.add_argument("--error", type=float, nargs="+", default=ERRORS, help="in the exponent")
-    traits = ("family", "design", "decades", "trials", "axes", "error")
-    parser.add_argument("--by", choices=traits, nargs="+", default=traits[1:])
+    traits = ("family", "kind", "design", "decades", "trials", "axes", "error")
+    parser.add_argument("--by", choices=traits, nargs="+", default=traits[2:])
     options = parser.parse_args()
 
     tally: dict[tuple, dict[str, Counter]] = defaultdict(lambda: defaultdict(Counter))

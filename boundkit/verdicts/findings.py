@@ -111,6 +111,8 @@ class Curve:
     bound: NDArray[np.float64]  # without the constant
     companions: Mapping[str, NDArray[np.float64]]
     linear: bool = False  # x is a step, on which a geometric rate is straight
+    # The x and the values of the rows that were set aside on a rounding floor.
+    floor: tuple[NDArray[np.float64], NDArray[np.float64]] | None = None
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)

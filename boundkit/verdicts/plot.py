@@ -11,7 +11,9 @@ from matplotlib.mathtext import MathTextParser
 
 from ..display.blocks import number
 from ..display.ticks import mark_log_axes
+from ..errors import FormulaError
 from ..formulas.names import symbol_latex
+from ..formulas.rate import rate
 from .data.design import setting_text
 from .findings import Curve, Findings
 
@@ -32,6 +34,8 @@ def draw(result: Findings) -> Figure | None:
         _draw_measured(panel, curve, f"{result.value_name} ({result.statistic})", "C0")
         for (constant, label), style in zip(_scalings(result, curve), ("--", "-."), strict=False):
             panel.plot(curve.x, constant * curve.bound, style, color="black", label=label)
+        if curve.floor is not None:
+            panel.plot(*curve.floor, ".", color="grey", markersize=3, label="set aside: rounding")
         for index, (name, values) in enumerate(curve.companions.items()):
             if (curve.measured > 0).all():  # a companion's zeros must not cost the log scale
                 values = np.where(values > ROUNDING * curve.measured, values, np.nan)
@@ -141,10 +145,10 @@ def _label(panel: Axes, curve: Curve, title: str, held: str) -> None:
     axis = curve.axis
     panel.set_xscale("linear" if curve.linear else "log")
     try:
-        symbol = f"${symbol_latex(axis)}$"
+        symbol = f"${rate(axis).latex() if axis.startswith('(') else symbol_latex(axis)}$"
         MathTextParser("path").parse(symbol)
         panel.set_xlabel(symbol, fontsize=12)
-    except ValueError:  # a name that matplotlib cannot typeset
+    except (ValueError, FormulaError):  # a name that matplotlib cannot typeset
         panel.set_xlabel(axis, parse_math=False)
     # No-break spaces keep each "n = 100" on one line.
     lines = [title, held and f"at {held}".replace(" = ", "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}")]

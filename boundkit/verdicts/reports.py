@@ -5,8 +5,10 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from .data.arrays import DECADE, Floats, Mask, group_mean, group_sum
+from .data.axes import MeasuredAxis
 from .data.estimates import estimate
 from .data.ratios import Ratios
+from .data.sample import Sample
 from .findings import Curve, DirectionReport, PointReport, Tightness
 from .rules.one_direction import State
 from .thresholds import NEGLIGIBLE
@@ -42,6 +44,8 @@ def direction_report(trend: Trend, state: State) -> DirectionReport:
 
 def _shown(trend: Trend, state: State) -> Slope:
     """Once a ratio is known to be bounded, its bumps need not widen the interval."""
+    if state is State.FAILS:
+        return trend.growth
     if trend.heading is not None:
         return trend.heading.last
     settled = state is State.HOLDS and trend.cells.replicated and trend.slopes.bumpy
@@ -103,6 +107,19 @@ def point_reports(
     return report(int(np.argmax(ratios.side * value))), tuple(map(report, listed))
 
 
+def _floor_rows(
+    aside: Sample | None, axis: MeasuredAxis, held: Mapping[str, float]
+) -> tuple[Floats, Floats] | None:
+    if aside is None:
+        return None
+    on_line = [aside.columns[name] == level for name, level in held.items()]
+    rows = np.flatnonzero(np.all([aside.values != 0, *on_line], axis=0))
+    rows = rows[:: len(rows) // MAX_REPORTED_POINTS + 1]
+    x = aside.columns[axis.name][rows]
+    x = x if axis.geometric else np.exp(axis.scale.coordinate(x))
+    return (x, np.abs(aside.values[rows])) if len(rows) else None
+
+
 def curve_of(trend: Trend) -> Curve:
     lines, design = trend.lines, trend.lines.design
     lead = design.axes[lines.lead]
@@ -120,11 +137,13 @@ def curve_of(trend: Trend) -> Curve:
     error = np.sqrt(trend.cells.variance[line, present]) * limits
     on_line = {axis.name: design.sample.columns[axis.name][rows] for axis in design.axes}
     coordinate = design.coordinates[design.point[rows], lines.lead]
+    held = {name: float(column[0]) for name, column in on_line.items() if not np.ptp(column)}
     return Curve(
         label=lines.label,
         axis=lead.name if lead.geometric else lead.label,
         linear=lead.geometric,
-        held={name: float(column[0]) for name, column in on_line.items() if not np.ptp(column)},
+        held=held,
+        floor=_floor_rows(design.on_floor, lead, held),
         x=along(on_line[lead.name]) if lead.geometric else np.exp(along(coordinate)),
         measured=np.where(np.isnan(measured), along(design.sample.values[rows]), measured),
         error=error if trend.cells.replicated else np.full(len(error), np.nan),

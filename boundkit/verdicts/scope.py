@@ -47,7 +47,8 @@ def assumed_runs(design: SampleDesign) -> str:
         return ""
     what = "one run" if runs.count == 1 else f"{runs.count} runs"
     source = "" if runs.count == 1 else f" (by {name})" if name else " (by the order of the rows)"
-    text = f"{what}{source} along {design.axes[runs.axis].name}, each counted as one observation"
+    counted = "counted" if runs.count == 1 else "each counted"
+    text = f"{what}{source} along {design.axes[runs.axis].name}, {counted} as one observation"
     if runs.correlation is None:
         return text
     return (

@@ -1,4 +1,4 @@
-"""Every threshold that decides a verdict on measurements. docs/verdicts.md states the method.
+"""Every threshold that decides a verdict on measurements. docs/method.md states the method.
 
 A slope is that of log(ratio) against the log of an axis, and a rise is in log(ratio).
 """
@@ -7,6 +7,7 @@ import math
 
 # The rule for a hidden constant.
 MIN_SPAN = 0.9 * math.log(10)  # a shorter range cannot tell a power from a transient
+MIN_SPAN_IF_EXACT = math.log(6)  # for one exact line, such as of four meshes that nearly halve
 MIN_LEVELS = 3  # where the noise is known, from replicates or from parallel lines
 MIN_LEVELS_IF_PRECISE = 4  # of single rows that stray from a smooth curve by less than...
 PRECISE = 0.05
@@ -72,15 +73,17 @@ DENSE_LEVELS = 24  # a long one if, in every stretch of this many levels, zigzag
 DENSE_ZIGZAGS = 0.2
 RECURRENCE_ORDER = 12  # a long line is also exact if this many values predict the next...
 RECURRENCE_GAIN = 0.05  # ...with this share of the error that two values leave
+STRETCHES = 7  # into which the steps are cut; the slopes are those of the last three
 STEADY_SHARE = 0.05  # a slope that changes by less than this share of itself is steady
 EXACT_FLAT = 0.025  # consistent: the slope is heading for less than this, or is dying away
 DYING_SLOPE = 0.5  # a slope is dying away once it is under this, and under half of its peak...
-DYING_SHARE = 0.25  # ...and heads for less than this share of itself; a logarithm's heads for 1/2
+DYING_SHARE = 1 / 3  # ...and heads for less than this share of itself; a logarithm's for 1/2
 SMOOTH_SHARE = 0.8  # of the lines along each axis
 SHRINKING = 0.6  # on a very short line, the last change of slope against the one before
+GENTLE_BEND = 0.25  # or both are the same way and under this, in the log, as in 1/(n + 3)^2
 COARSEST_PRINT = 0.01  # a value printed with fewer digits than this needs is no evidence
 LEAST_CHANGE = 0.01  # in a slope; binning and whole levels make changes of this size
-STEADY_STRETCHES = 5  # how far so small a change is followed
+STEADY_STRETCHES = 5  # for how many sevenths of the range so small a change is followed
 
 # Curves.
 SERIAL_Z = 2.0  # the standard errors of serial correlation that make rows the steps of a curve
@@ -89,8 +92,12 @@ SERIAL_Z_OF_ONE_RUN = 1.3  # the same for one run, where the test is weak and a 
 MIN_STEPS_OF_ONE_RUN = 12  # fewer cannot show serial correlation
 FEW_RUNS_CAUTION = 1.0  # the covariance of R runs is widened by 1 + this/R
 ONE_RUN_SPREAD = 10  # one random run violates a stated constant if it is this many times beyond it
-ONE_RUN_MARGIN = 3  # and confirms it if it stays this many times within it
-SCATTERED_SHARE = 0.1  # a bound with this share of noisy steps on each side may be their mean
+ONE_RUN_MARGIN = 2  # and confirms it if it is never beyond, and averages this many times within
+# So many single rows may be one run, if their log ratio has a median second difference this large.
+SCATTERED_STEPS = {6: 0.4, 10: 0.03, 24: 0.0}
+SCATTERED_SHARE = 0.1  # a bound with this share of them on each side may be their mean
+STANDS_OUT = 3  # fewer beyond it decide if the worst is this many second differences beyond
+MIN_EVEN_STEPS = 8  # so many evenly spaced steps are a run, unless their residuals alternate
 MEMORIES = (0.5, 1.5, 6.0)  # correlation lengths of a run, in the log of its step
 WHITE_SHARES = (0.01, 0.3, 0.8)  # of the increments' variance, from noise with no memory
 LARGEST_CHANGE = 14  # times the median square; one Gaussian in a hundred is larger
@@ -106,7 +113,8 @@ ZEROS_FOR_NEVER = 30  # fewer zeros in a row, or fewer events missed, may be bad
 HEAVY_INDEX = 0.6  # Hill's estimate; the variance is infinite from 0.5 on, and the mean from 1
 HEAVY_VARIANCE = 4  # the squared coefficient of variation; that of a squared Gaussian is 2
 MOST_UNSEEN = 50  # times the largest value seen: the mean of a value that was not
-MIN_TRIALS_FOR_A_TAIL = 8  # Hill's estimate takes at most one value in this many
+TRIALS_A_TAIL_VALUE = 8  # Hill's estimate takes one value in this many, and shrinks with fewer
+SIZE_ERRORS = 2  # standard errors by which an unseen event may exceed the law of those seen
 MOST_EXTRAPOLATED = 100  # the size of unseen events stays within this factor of those seen
 STRAY_ZEROS = 0.5  # a smaller share of zeros is part of the noise, not a fading measurement
 
@@ -121,6 +129,9 @@ DOUBLE_FLOOR = 1e-12  # values that stall below this have met the rounding of do
 DOUBLE_FLOOR_IF_NOISY = 1e-14  # the same for independent trials, which can hide a real floor
 COARSE_FLOOR = 3e-6  # so have values that stick or turn back below this, as in single precision
 FALL_TO_FLOOR = 300  # values that never fell this far have met no floor
+FALL_TO_CANCELLATION = 30  # the same for values that turn back, as a finite difference does
+MOST_DERIVATIVES = 4  # rounding grows like 1/h^k in a difference for the k-th derivative
+REPEATED_SHARE = 0.1  # of the values on a floor; printing noise to three digits repeats fewer
 FLOOR_MARGIN = 100  # rounding spoils the slopes of values up to this many times the floor
 ROUNDING_ALLOWANCE = 4  # times the floor: how far a value may pass a stated constant
 FINE_CHANGE = 2e-3  # data that resolve so small a share of a floor are not limited by rounding

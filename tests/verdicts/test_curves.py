@@ -66,3 +66,18 @@ def test_runs_may_stop_early_and_differ_in_another_parameter(rng, check):
     table = {name: column[table["n"] <= 200 - 5 * table["seed"]] for name, column in table.items()}
     assert check(table, "sqrt(d/n)").verdict == "consistent"
     assert check(table, "d^0.1/sqrt(n)").violation.label == "d grows"
+
+
+def test_a_run_that_was_logged_a_dozen_times_is_still_one_run(rng, check):
+    steps = 2 ** np.arange(12) - 1
+    tables = [running_errors(rng, 1, 2048, labelled=False) for _ in range(12)]
+    tables = [{name: column[steps] for name, column in table.items()} for table in tables]
+    assert all(check(table, "1/sqrt(n)", constant=0.8).verdict != "violated" for table in tables)
+    assert check(tables[0], "1/sqrt(n)", constant=0.01).verdict == "violated"
+
+
+def test_a_running_sum_is_smooth_but_not_exact(rng, check):
+    for _ in range(12):
+        table = running_errors(rng, 1, 3000, labelled=False)
+        result = check(table | {"y": table["y"].cumsum()}, "sqrt(n)", constant=1.6)
+        assert (result.runs, result.verdict.fails) == (1, False)

@@ -116,3 +116,64 @@ def test_a_method_that_oscillates_is_still_exact(check):
     assert check(table, "0.93^k", constant=0.9).verdict == "violated"
     assert check(table, "0.93^k").verdict == "consistent"
     assert check(table, "0.9^k").verdict == "violated"
+
+
+def test_four_meshes_that_do_not_quite_halve(check):
+    nodes = np.array([9.0, 17, 33, 65])
+    table = {"n": nodes, "y": (nodes - 1) ** -2}
+    assert check(table, "n^-2").verdict == "consistent"
+    assert check(table, "n^-3").verdict == "violated"
+
+
+@pytest.mark.parametrize("n", [2.0 ** np.arange(5), np.arange(1.0, 11)])
+def test_a_worst_case_from_the_first_step_on(check, n):
+    table = {"n": n, "y": 2 / (n**2 + 5 * n + 6)}
+    assert check(table, "n^-2").verdict == "consistent"
+    assert check(table, "n^-3").verdict == "violated"
+
+
+@pytest.mark.parametrize(
+    ("precision", "h", "order"),
+    [
+        (np.float32, 2.0 ** -np.arange(1, 40), 1),
+        (np.float32, 2.0 ** -np.arange(1, 40), 2),
+        (np.float64, 10.0 ** -np.arange(1, 8), 2),
+    ],
+)
+def test_cancellation_is_rounding_however_large_or_brief(check, precision, h, order):
+    one, step = precision(1), h.astype(precision)
+    back = step * (order - 1)
+    errors = np.abs((np.sin(one + step) - np.sin(one - back)) / (step + back) - np.cos(one))
+    result = check({"h": h, "y": errors}, f"h^{order}")
+    assert result.verdict == "consistent"
+    assert "rounding" in result.warnings[0]
+
+
+@pytest.mark.parametrize("rest", [lambda h: 1e-7 + 0 * h, lambda h: 1e-4 / h])
+def test_a_bias_or_a_variance_that_grows_is_no_cancellation(check, rest):
+    h = 2.0 ** -np.arange(1, 25)
+    assert check({"h": h, "y": h**2 + rest(h)}, "h^2").verdict == "violated"
+
+
+@pytest.mark.parametrize(
+    "spoil", [lambda y: y.round(4), lambda y: y.round(16), lambda y: np.hypot(y, 6e-16)]
+)
+def test_the_last_digit_of_a_printout_or_of_the_solution_is_a_floor(check, spoil):
+    table = {"k": K[:200], "y": spoil(0.7 ** K[:200])}
+    assert check(table, "0.7^k").verdict == "consistent"
+    assert check(table, "0.7^k", constant=1).verdict == "consistent"
+    assert check(table, "0.5^k").verdict == "violated"
+
+
+def test_too_few_levels_above_a_floor_ask_for_more_of_those(check):
+    h = 10.0 ** -np.arange(1, 12)
+    errors = np.abs((np.sin(1 + h) - 2 * np.sin(1) + np.sin(1 - h)) / h**2 + np.sin(1))
+    result = check({"h": h, "y": errors}, "h^2")
+    assert result.verdict == "inconclusive"
+    assert "above the rounding floor" in result.remedy[0]
+
+
+def test_the_rows_on_a_floor_are_drawn(check):
+    figure = check({"k": K, "y": descent(10, 600)}, "0.9^k").figure()
+    lines = {line.get_label(): line for line in figure.axes[0].lines}
+    assert lines["set aside: rounding"].get_ydata().max() < 1e-12

@@ -78,3 +78,25 @@ def test_a_product_whose_mean_is_never_seen(rng, check):
     table = {"n": n, "y": np.exp(rng.normal(-n / 2, np.sqrt(n)))}  # the mean is 1
     assert check(table, "1/n").verdict == "inconclusive"
     assert check(table, "n^0", direction="lower").verdict == "inconclusive"
+
+
+@pytest.mark.parametrize(
+    ("trials", "draw"),
+    [
+        (5, lambda rng, n: rng.lognormal(-4.5, 3, len(n)) / n),
+        (300, lambda rng, n: rng.exponential(size=len(n)) * (rng.random(len(n)) < 1 / n)),
+    ],
+)
+def test_few_values_do_not_show_how_large_the_unseen_ones_are(rng, check, trials, draw):
+    n = np.repeat(np.geomspace(10, 1e4, 7), trials)
+    for _ in range(12):
+        result = check({"n": n, "y": draw(rng, n)}, "0.9/n", constant=1, direction="lower")
+        assert result.verdict == "inconclusive"
+
+
+def test_a_frequency_of_zero_confirms_nothing(check):
+    delta = [0.1, 1e-2, 1e-4, 1e-6]
+    for frequencies in ([0, 0, 0, 0], [0.07, 0.01, 0, 0]):
+        table = {"delta": delta, "y": frequencies}
+        assert check(table, "delta", constant=1).verdict == "inconclusive"
+        assert check(table, "delta", constant=1, probability=1).verdict == "consistent"

@@ -94,3 +94,27 @@ def test_runs_at_equal_compute(rng, check):
 def test_only_growth_is_an_extrapolation(grid, check):
     assert check(grid("1/n"), "1/n^2").extrapolated
     assert not check(grid("1/n"), "1/n", constant=0.5).extrapolated
+
+
+def test_a_run_for_each_condition_number(rng, check):
+    kappa, t = np.repeat([10.0, 30, 100, 300, 1000], 200), np.tile(np.arange(200.0), 5)
+    starts = {level: rng.normal(size=200) for level in np.unique(kappa)}
+    errors = [
+        np.linalg.norm(starts[level] * (1 - np.linspace(1 / level, 1, 200)) ** step)
+        for level, step in zip(kappa, t, strict=True)
+    ]
+    table = {"kappa": kappa, "t": t, "y": errors}
+    assert check(table, "exp(-t/kappa)").verdict == "consistent"
+    assert check(table, "exp(-t/sqrt(kappa))").verdict == "violated"
+
+
+def test_first_rows_of_two_axes(grid, check):
+    table = grid("sqrt(K*T)", trials=5, shape=100, K=[1, 2, 5, 20, 100], T=[1, 10, 100, 1000])
+    assert check(table, "sqrt(K*T*log(K)*log(T))").verdict == "consistent"
+
+
+@pytest.mark.parametrize(("row", "verdict"), [(0, "consistent"), (5, "inconclusive")])
+def test_a_value_may_be_undefined_where_the_bound_is(check, row, verdict):
+    t = np.arange(100.0)
+    table = {"t": t, "y": np.where(t == row, np.nan, 1 / (t + 1))}
+    assert check(table, "1/t").verdict == verdict

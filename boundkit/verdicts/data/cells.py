@@ -107,6 +107,10 @@ def _completed_variance(
         share = 0.5
     else:
         noise, share = _roughness(np.log(value), lines.positions)
+        if lines.across_geometric_steps:
+            # After many steps a geometric rate bends sharply, which is no noise on the other lines.
+            own = np.array([_roughness(line[None], lines.positions)[0] for line in np.log(value)])
+            noise = own[:, None]
     missing = ~np.isfinite(variance) | (not replicated)
     return (
         np.where(missing, noise * value**2, variance),

@@ -39,7 +39,7 @@ class Events:
     carried: Mask  # the settings whose mean needs an exact interval
     rare: Mask  # those of them at which most trials are zero
     heavy: bool
-    tail_index: float  # a lower 95% limit; from 1 on, the mean is infinite for all the data show
+    tail_index: float  # less one standard error; from 1 on, the mean may be infinite
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +56,7 @@ class SampleDesign:
     exact: bool = False  # the values carry no noise, as the sample says or its smoothness shows
     rough_axes: frozenset[int] = frozenset()  # along which exact values still scatter
     rounding: float = 0.0  # the size of the rounding error, where a floor has shown it
+    on_floor: Sample | None = None  # the rows that were set aside for it, to be drawn
 
     @cached_property
     def trials(self) -> Ints:

@@ -6,12 +6,13 @@ from scipy import special
 from ..thresholds import (
     HEAVY_INDEX,
     HEAVY_VARIANCE,
-    MIN_TRIALS_FOR_A_TAIL,
     MOST_EXTRAPOLATED,
     MOST_UNSEEN,
     RARE_SHARE,
+    SIZE_ERRORS,
+    TRIALS_A_TAIL_VALUE,
 )
-from .arrays import Floats, group_max, group_sum
+from .arrays import Floats, Mask, group_max, group_sum
 from .design import Events, SampleDesign
 
 
@@ -27,11 +28,11 @@ def events_of(design: SampleDesign) -> Events | None:
     indicator = bool(np.isin(values, (0, 1)).all())
     if not (heavy or indicator or (share < 1).any()):
         return None
-    size = np.fmax(largest, _size_if_unseen(design, largest))
+    rare = share <= RARE_SHARE
+    size = np.ones(len(trials)) if indicator else _size_if_unseen(design, largest, rare)
     if heavy:  # beyond the largest value seen, a Pareto tail has this mean
         size = np.fmax(size, spike) / max(1 - index * (1 + count**-0.5), 1 / MOST_UNSEEN)
-    rare = share <= RARE_SHARE
-    surely = index * (1 - 1.645 * count**-0.5)
+    surely = index * (1 - count**-0.5)
     return Events(size, rare | heavy | indicator, rare, bool(heavy), float(surely))
 
 
@@ -42,36 +43,47 @@ def _tail(design: SampleDesign) -> tuple[float, int, float, Floats]:
     them suggests, both in units of each setting's median.
     """
     values, setting, trials = design.sample.values, design.setting, design.trials
-    if trials.max() < MIN_TRIALS_FOR_A_TAIL:
+    if not design.replicated:
         return 0.0, 1, 0.0, np.zeros(len(trials))
     order = np.argsort(-values)
     order = order[np.argsort(setting[order].astype(np.min_scalar_type(len(trials))), kind="stable")]
     ordered, starts = values[order], trials.cumsum() - trials
     median = ordered[starts + trials // 2]
-    usable = (median > 0) & (trials >= MIN_TRIALS_FOR_A_TAIL)
+    usable = (median > 0) & (trials > 1)
     if not usable.any():
         return 0.0, 1, 0.0, np.zeros(len(trials))
-    top = np.where(usable, np.minimum(np.sqrt(trials), trials / MIN_TRIALS_FOR_A_TAIL), 0).astype(
-        int
-    )
+    allowed = trials / TRIALS_A_TAIL_VALUE
+    top = np.where(usable, np.clip(allowed, 1, np.sqrt(trials)), 0).astype(int)
     owner = setting[order]
     in_top = np.arange(len(values)) - starts[owner] < top[owner]
-    index = np.log(ordered[in_top] / ordered[starts + top][owner[in_top]]).mean()
-    relative = (values / median[setting])[usable[setting]]
-    variance = relative.var() / relative.mean() ** 2
-    return float(index), int(top.sum()), float(variance), relative.max() * median
+    owner = owner[in_top]
+    # Among a few values even a light tail leaves a wide gap below the largest.
+    gaps = np.log(ordered[in_top] / ordered[starts + top][owner]) * np.minimum(allowed[owner], 1)
+    relative = values / median[setting]
+    ample = relative[(usable & (allowed >= 1))[setting]]
+    variance = ample.var() / ample.mean() ** 2 if len(ample) else 0.0
+    spikes = relative[usable[setting]].max() * median
+    return float(gaps.mean()), int(top.sum()), float(variance), spikes
 
 
-def _size_if_unseen(design: SampleDesign, largest: Floats) -> Floats:
-    """A power law through the largest values of the other settings; or 1, as in a count."""
-    seen = largest > 0
-    if not seen.any():
-        return np.ones(len(largest))
+def _size_if_unseen(design: SampleDesign, largest: Floats, rare: Mask) -> Floats:
+    """The largest value; where events are rare, at least a power law above the events seen."""
+    values, setting = design.sample.values, design.setting
+    events = np.flatnonzero(rare[setting] & (values > 0))
+    if len(np.unique(setting[events])) < 2:
+        events = np.flatnonzero((values == largest[setting]) & (values > 0))
     place = np.nan_to_num(design.coordinates[design.point[design.setting_rows]])
-    place, logs = place - place[seen].mean(axis=0), np.log(largest[seen])
-    fitted = logs.mean() + place @ np.linalg.lstsq(place[seen], logs - logs.mean(), rcond=1e-6)[0]
-    fitted = np.exp(np.minimum(fitted, logs.max() + np.log(MOST_EXTRAPOLATED)))
-    return np.where(seen, 0.0, fitted)
+    terms = np.column_stack([np.ones(len(place)), place - place[setting[events]].mean(axis=0)])
+    seen, logs = terms[setting[events]], np.log(values[events])
+    inverse = np.linalg.pinv(seen.T @ seen, rcond=1e-9)
+    fitted = terms @ inverse @ (seen.T @ logs)
+    residuals, freedom = logs - fitted[setting[events]], len(logs) - np.linalg.matrix_rank(seen)
+    # With nothing to learn their spread from, sizes are taken to vary by a factor of e.
+    spread = np.sqrt(residuals @ residuals / freedom) if freedom > 1 else 1.0
+    errors = spread * np.sqrt(np.maximum((terms @ inverse * terms).sum(axis=1), 0))
+    above = fitted + residuals.max() + SIZE_ERRORS * errors
+    above = np.exp(np.minimum(above, logs.max() + np.log(MOST_EXTRAPOLATED)))
+    return np.where(rare, np.maximum(above, largest), largest)
 
 
 def exact_limits(

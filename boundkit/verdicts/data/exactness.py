@@ -9,6 +9,7 @@ from ..thresholds import (
     DENSE_LEVELS,
     DENSE_ZIGZAGS,
     FLOAT_NOISE,
+    GENTLE_BEND,
     MIN_LEVELS_IF_NOISY,
     MIN_LEVELS_IF_PRECISE,
     PRECISE,
@@ -29,15 +30,14 @@ MAX_LINES = 30
 def rough_axes_if_exact(design: SampleDesign) -> frozenset[int] | None:
     """None for noisy data. For exact data, the axes along which they lie on no smooth curve."""
     values, size = design.sample.values, len(design.trials)
-    if not design.axes or np.mean((values > 0) & np.isfinite(values)) < 0.9:
+    if not design.axes or np.sum(~((values > 0) & np.isfinite(values))) > max(len(values) / 10, 1):
         return None
     largest = group_max(design.setting, values, size)
     if (largest[design.setting] > values * (1 + FLOAT_NOISE)).any():
         return None
     if design.replicated:
-        return (
-            frozenset() if len(np.unique(largest)) > 2 else None
-        )  # two may be events and non-events
+        # Two values may be events and non-events.
+        return frozenset() if len(np.unique(largest)) > 2 else None
     if size > len(design.ranks):  # the points were merged, which averages any noise away
         return frozenset() if len(design.axes) == 1 and _smooth_rows(design) else None
     heights = group_max(design.point, values, size)
@@ -92,11 +92,24 @@ def _smooth(place: Floats, values: Floats, rounding: Floats) -> bool:
         return False
     if len(values) >= DENSE_LEVELS:
         stretch = DENSE_LEVELS - 3
-        return np.convolve(turns, np.ones(stretch), "valid").max() <= DENSE_ZIGZAGS * stretch
+        most = np.convolve(turns, np.ones(stretch), "valid").max()
+        return most <= DENSE_ZIGZAGS * stretch and not _wanders(place, values, rounding)
     if len(values) <= MIN_LEVELS_IF_NOISY:  # one odd last value makes no zigzag
-        earlier, later = np.abs(_bends(place, values))[-2:]
-        return not turns.any() and later <= max(SHRINKING * earlier, PRECISE)
+        earlier, later = _bends(place, values)[-2:]
+        shrinking = abs(later) <= max(SHRINKING * abs(earlier), PRECISE)
+        gentle = abs(later) <= GENTLE_BEND and SHRINKING < later / earlier < 1 / SHRINKING
+        return not turns.any() and bool(shrinking or gentle)
     return not turns[3 - SMOOTH_LEVELS :].any()
+
+
+def _wanders(place: Floats, values: Floats, rounding: Floats) -> bool:
+    """A running sum of random terms is smooth from step to step, and zigzags seen from afar."""
+    if (values == values.round()).all():  # exact counts often wobble with the digits of n
+        return False
+    distance = np.abs(place - place[0])
+    levels = np.unique(np.searchsorted(distance, np.linspace(0, distance[-1], DENSE_LEVELS)))
+    turns = zigzags(place[levels], values[levels], rounding[levels] + COARSEST_PRINT / 2)
+    return bool(turns.sum() > DENSE_ZIGZAGS * DENSE_LEVELS)
 
 
 def zigzags(place: Floats, values: Floats, rounding: Floats | float = 0.0) -> Mask:

@@ -46,6 +46,13 @@ class Lines:
         scale = self.design.axes[self.lead].scale
         return scale.unit if isinstance(scale, StepScale) and not self.joint else None
 
+    @property
+    def across_geometric_steps(self) -> bool:
+        """Whether the lines are the steps of an iteration, each seen along another axis."""
+        axes = zip(self.design.axes, self.powers, strict=True)
+        held = any(axis.geometric and not power for axis, power in axes)
+        return held and not self.design.replicated
+
     @cached_property
     def span(self) -> float:
         return float(-self.offset[self.cell < self.size].min())

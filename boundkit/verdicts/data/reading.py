@@ -18,19 +18,21 @@ from .set_aside import first_rows_without_bound, rows_beyond_floats
 def read_sample(sample: Sample, bound: Bound) -> tuple[SampleDesign, tuple[str, ...]]:
     """The design of the rows that count, and a note on each kind of row that was set aside."""
     design, rows = design_of(sample, bound.rate), np.arange(len(sample.values))
-    notes, rounding = [], 0.0
+    notes, rounding, on_floor = [], 0.0, None
     for find in (first_rows_without_bound, rounding_floors, rows_beyond_floats):
         found = find(design, bound)
         if found is not None and not found.rows.all():
             notes.append(found.note)
-            rows, rounding = rows[~found.rows], max(rounding, found.rounding)
+            if found.rounding:
+                rounding, on_floor = found.rounding, sample.select(rows[found.rows])
+            rows = rows[~found.rows]
             design = design_of(sample.select(rows), bound.rate)
     try:
         ratios_of(design, bound)
     except UndefinedBound as error:
         error.row = int(rows[error.row])
         raise
-    design, exact = replace(design, rounding=rounding), sample.exact
+    design, exact = replace(design, rounding=rounding, on_floor=on_floor), sample.exact
     rough = None if exact or sample.curves is not None else rough_axes_if_exact(design)
     if rough is not None:
         design, exact = replace(design, exact=True, rough_axes=rough), True

@@ -3,6 +3,7 @@
 import numpy as np
 
 from ..thresholds import (
+    MIN_EVEN_STEPS,
     MIN_LEVELS,
     MIN_STEPS_OF_ONE_RUN,
     SERIAL_Z,
@@ -25,17 +26,28 @@ def runs_of(design: SampleDesign) -> Runs | None:
     found = []
     for axis in design.bundles:
         others = [design.axes[other].levels for other in design.bundles if other != axis]
-        if not sample.curves and max(others, default=1) * MIN_LEVELS > len(design.trials):
+        unshared = others and sample.runs is None and design.axes[axis].levels == len(design.trials)
+        if not sample.curves and (
+            unshared or max(others, default=1) * MIN_LEVELS > len(design.trials)
+        ):
             continue  # scattered settings lie on no lines
         line = design.line_of_rows(axis)
         run = _numbered(design, line)
-        correlation, score = _serial_correlation(design, axis, line, run)
+        even = _evenly_logged(design, axis)
+        shortest = MIN_EVEN_STEPS if even else MIN_STEPS_OF_ONE_RUN
+        correlation, score = _serial_correlation(design, axis, line, run, shortest)
         needed = SERIAL_Z_IF_UNLABELLED if sample.runs is None else SERIAL_Z
-        significant = score > (needed if run.any() else SERIAL_Z_OF_ONE_RUN)
+        significant = score > (needed if run.any() else 0 if even else SERIAL_Z_OF_ONE_RUN)
         if significant or sample.curves:
             runs = Runs(axis, run, None if sample.curves else correlation)
             found.append((significant, design.axes[axis].levels, score, runs))
     return max(found, key=lambda entry: entry[:3])[3] if found else None
+
+
+def _evenly_logged(design: SampleDesign, axis: int) -> bool:
+    """Whether the levels are whole and a fixed stride apart, as steps are and sizes seldom."""
+    strides = np.diff(np.unique(design.sample.columns[design.axes[axis].name]))[1:]
+    return design.axes[axis].whole and len(np.unique(strides)) == 1
 
 
 def _numbered(design: SampleDesign, line: Ints) -> Ints:
@@ -58,14 +70,14 @@ def _order_in(groups: Ints) -> Ints:
 
 
 def _serial_correlation(
-    design: SampleDesign, axis: int, line: Ints, run: Ints
+    design: SampleDesign, axis: int, line: Ints, run: Ints, shortest: int
 ) -> tuple[float, float]:
     """The correlation of neighbouring residuals, and the larger z score of two serial tests."""
     tested = run < max(MIN_RUNS_TESTED, (run.max() + 1) * MAX_ROWS_TESTED / len(run))
     step, line = design.sample.columns[design.axes[axis].name][tested], line[tested]
     values, curve = design.sample.values[tested], combine(np.array([line, run[tested]]).T)
     lengths = np.bincount(curve)
-    if np.median(lengths[curve]) < (MIN_LEVELS if design.replicated else MIN_STEPS_OF_ONE_RUN):
+    if np.median(lengths[curve]) < (MIN_LEVELS if design.replicated else shortest):
         return 0.0, 0.0
     if design.replicated:
         residuals = _centred_ranks(values, design.setting[tested])
@@ -100,7 +112,7 @@ def _about_a_trend(place: Floats, values: Floats, line: Ints) -> Floats:
     for label in np.argsort(-group_sum(line, usable), kind="stable")[:MAX_CURVES]:
         rows = np.flatnonzero((line == label) & usable)
         rows = rows[np.argsort(place[rows])]
-        if len(rows) >= MIN_STEPS_OF_ONE_RUN:
+        if len(rows) >= MIN_EVEN_STEPS:
             degree = min(1 + len(rows) // ROWS_A_DEGREE, 3)
             terms = np.vander((place[rows] - place[rows].mean()) / np.ptp(place[rows]), degree + 1)
             weights = np.sqrt(np.gradient(place[rows]))  # every stretch counts alike

@@ -49,7 +49,7 @@ def first_rows_without_bound(design: SampleDesign, bound: Bound) -> SetAside | N
             found &= _usable(at_end) | _usable(_moved_to(design, bound, axis, inner))
             found &= (column == start) & ~np.isfinite(limits) if is_open else _early(column, start)
             if found.any():
-                aside |= found
+                aside |= unusable & np.isin(column, column[found])
                 places.append(_levels_text(axis.name, column[found]))
     note = (
         f"{_rows(aside)} set aside at {' and '.join(places)}: the bound is zero or undefined there"

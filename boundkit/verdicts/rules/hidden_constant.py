@@ -13,7 +13,7 @@ from ..trends.slopes import exponent_of
 from ..trends.trend import Trend
 from .decision import Decision
 from .infinite_ratios import outright_failure
-from .next_runs import more_range, more_trials, trials_for_tails
+from .next_runs import ABOVE_THE_FLOOR, more_range, more_trials, trials_for_tails
 from .one_direction import State, growth_state, vanishing_state
 from .rare_events import too_few_events, trials_for_events, unreliable_mean
 
@@ -43,7 +43,7 @@ def decide_hidden(
     holding = [trend for trend, state in states.items() if state is State.HOLDS]
     undecided = {trend: state for trend, state in states.items() if state in UNDECIDED}
     if not holding and not undecided:
-        return _nothing_tested(list(states))
+        return _nothing_tested(ratios, list(states))
     parts = [_undecided(trend, state, flat) for trend, state in undecided.items()]
     events = ratios.design.events
     if parts and events is not None and ratios.design.replicated:
@@ -67,7 +67,7 @@ def _simplicity(trend: Trend) -> tuple[int, float]:
 
 
 def _violated(trend: Trend) -> Decision:
-    lines, slope, height = trend.lines, trend.slope, trend.profile.height
+    lines, slope, height = trend.lines, trend.growth, trend.profile.height
     found = exponent_of(slope)
     pace = f"like {_base(lines.variable)}^{slope.value:.2f}"
     low, high = f"{found.low:.2f}", f"{found.high:.2f}"
@@ -115,7 +115,10 @@ def _consistent(ratios: Ratios, holding: list[Trend]) -> Decision:
     return Decision(Verdict.CONSISTENT, summary, untested=untested)
 
 
-def _nothing_tested(short: list[Trend]) -> Decision:
+def _nothing_tested(ratios: Ratios, short: list[Trend]) -> Decision:
+    if ratios.design.rounding:
+        summary = "Too few levels lie above the rounding floor to show a trend."
+        return Decision(Verdict.INCONCLUSIVE, summary, remedy=(ABOVE_THE_FLOOR,))
     if not short:
         return Decision(
             Verdict.INCONCLUSIVE,

@@ -17,10 +17,13 @@ from .decision import Decision
 
 MIN_TRIALS = 5
 MAX_LISTED = 4
+ABOVE_THE_FLOOR = "more levels above the rounding floor, or higher precision"
 
 
 def more_range(trend: Trend, reason: str) -> Decision:
     """Ask for another decade, or for as many as bring the range to two."""
+    if trend.lines.design.rounding and not trend.testable:
+        return Decision(Verdict.INCONCLUSIVE, reason, remedy=(ABOVE_THE_FLOOR,))
     decades = max(1, math.ceil(2 - trend.lines.span / DECADE - 1e-9))
     steps = [half * DECADE / 2 for half in range(1, 2 * decades + 1)]
     design, lines = trend.lines.design, trend.lines

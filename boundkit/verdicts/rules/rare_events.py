@@ -69,14 +69,17 @@ def too_few_events(ratios: Ratios, undecided: Mask) -> Decision:
     worst = order[0]
     place, trials = design.place(design.setting_rows[worst]), int(design.trials[worst])
     events = int(np.count_nonzero(design.sample.values[design.setting == worst]))
+    amount = f"{'over' if needed[worst] == MOST_TRIALS else 'about'} {number(needed[worst], 2)}"
     summary = (
         f"{events or 'None'} of the {trials:,} trials at {place} {'is' if events < 2 else 'are'} "
-        f"positive, and it takes about {number(needed[worst], 2)} to test a bound of this size."
+        f"positive, and it takes {amount} to test a bound of this size."
         if design.events.rare[worst]
         else f"A few large values carry the mean, and {trials:,} trials may have missed larger "
-        f"ones: at {place} it takes about {number(needed[worst], 2)}."
+        f"ones: at {place} it takes {amount}."
     )
     remedy = f"more replicates: up to {number(needed[worst], 2)} trials a setting"
+    if (ratios.values > 0).any() and design.events.rare[worst]:
+        remedy += "; or leave out the settings at which events are too rare to count"
     if not (ratios.values > 0).any():
         remedy += "; or, if the bound holds in every trial, state it with probability 1"
     decision = Decision(

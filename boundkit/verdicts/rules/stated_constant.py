@@ -6,8 +6,16 @@ import numpy as np
 
 from ...results import Verdict
 from ..data.arrays import Floats, Mask
-from ..data.ratios import Ratios
-from ..thresholds import DENSE_LEVELS, ROUNDING_ALLOWANCE, SCATTERED_SHARE, SUSPICIOUS, TAIL_SLACK
+from ..data.ratios import UPPER, Ratios
+from ..thresholds import (
+    FLOAT_NOISE,
+    ROUNDING_ALLOWANCE,
+    SCATTERED_SHARE,
+    SCATTERED_STEPS,
+    STANDS_OUT,
+    SUSPICIOUS,
+    TAIL_SLACK,
+)
 from .decision import Decision
 from .exceedances import Tally, percent, tallies, too_many
 from .infinite_ratios import infinite_mean
@@ -41,10 +49,20 @@ def decide_explicit(ratios: Ratios, alpha: float) -> Decision:
 
 def _every_row(ratios: Ratios) -> Decision:
     design, failed = ratios.design, beyond_bound(ratios)
+    if not failed.any() and (unseen := _unresolved_zeros(ratios)).any():
+        return Decision(
+            Verdict.INCONCLUSIVE,
+            f"No value is above the bound, but {unseen.sum()} of {len(unseen)} are zeros where "
+            "the bound is smaller than any value seen. A frequency of zero confirms nothing.",
+            remedy=(
+                "give a row for each trial, so that they can be counted; or, if the zeros are "
+                "exact, state the bound with probability 1",
+            ),
+        )
     if not failed.any():
         summary = f"None of the {len(failed)} values is {ratios.beyond} the bound."
         return Decision(Verdict.CONSISTENT, summary)
-    if _may_be_one_run(ratios) and SCATTERED_SHARE <= failed.mean() <= 1 - SCATTERED_SHARE:
+    if _may_scatter_about_the_bound(ratios, failed):
         return one_run_is_too_few(ratios, int(failed.sum()))
     row = int((ratios.side * ratios.values).argmax())
     value, limit = design.sample.values[row], ratios.constant * ratios.limits[row]
@@ -65,13 +83,30 @@ def _every_row(ratios: Ratios) -> Decision:
     return Decision(Verdict.VIOLATED, summary, warnings=tuple(warnings))
 
 
-def _may_be_one_run(ratios: Ratios) -> bool:
-    """Whether these are noisy steps, although too far apart to show serial correlation."""
+def _unresolved_zeros(ratios: Ratios) -> Mask:
+    """The zeros among single rows that may be frequencies, too coarse to show the bound."""
+    sample = ratios.design.sample
+    values, bound = sample.values, ratios.constant * ratios.limits
+    resolution = values[values > 0].min(initial=1.0)
+    frequencies = ((values >= 0) & (values <= 1)).all() and resolution > FLOAT_NOISE
+    in_doubt = frequencies and ratios.side == UPPER and ratios.tails is None and not sample.exact
+    return (values == 0) & (bound > 0) & (bound < resolution) & in_doubt
+
+
+def _may_scatter_about_the_bound(ratios: Ratios, failed: Mask) -> bool:
+    """Whether these may be the noisy steps of a run, too far apart to show serial correlation."""
     design = ratios.design
     undecided = design.sample.curves is None and not design.exact and ratios.tails is None
-    return undecided and [axis.whole and axis.levels >= DENSE_LEVELS for axis in design.axes] == [
-        True
-    ]
+    if not undecided or [axis.whole for axis in design.axes] != [True]:
+        return False
+    steps = np.argsort(design.sample.columns[design.axes[0].name])
+    logs = np.log(np.abs(ratios.values[steps] / ratios.constant))
+    least = [noise for count, noise in SCATTERED_STEPS.items() if len(steps) >= count]
+    if not least or failed.mean() > 1 - SCATTERED_SHARE:
+        return False
+    noise = np.median(np.abs(np.diff(logs, 2)))
+    stands_out = (ratios.side * logs).max() > STANDS_OUT * noise
+    return not (noise < min(least) or (failed.mean() < SCATTERED_SHARE and stands_out))
 
 
 def _how_often(ratios: Ratios, alpha: float) -> Decision:

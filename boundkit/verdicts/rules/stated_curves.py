@@ -35,7 +35,7 @@ def decide_on_runs(ratios: Ratios, alpha: float) -> Decision:
     curve = combine(np.array([line[rows], runs.run[rows]]).T)
     whole = MeanTests(ratios, group_mean(curve, by_window.values), line[rows][first_rows(curve)])
     if runs.count == 1:
-        return _one_run(ratios, by_window, whole)
+        return _one_run(ratios, whole)
     by_step = MeanTests(ratios, ratios.values, design.setting)
     for tests, groups, share in (
         (whole, line, WHOLE),
@@ -57,12 +57,11 @@ def decide_on_runs(ratios: Ratios, alpha: float) -> Decision:
             f"at its closest it is {found}."
         )
         return Decision(Verdict.CONSISTENT, summary)
+    needed = round(more_needed(by_window)[worst] * runs.count)
     return Decision(
         Verdict.INCONCLUSIVE,
         f"The mean of {runs.count} runs is too noisy to decide: it is {found}.",
-        remedy=(
-            f"more runs: about {number(round(more_needed(by_window)[worst] * runs.count), 2)}",
-        ),
+        remedy=(f"more runs: about {number(round(needed, 2 - len(str(needed))))}",),
     )
 
 
@@ -72,21 +71,20 @@ def _unseen_could_mend(ratios: Ratios) -> bool:
     return ratios.side < 0 and events is not None and events.heavy
 
 
-def _one_run(ratios: Ratios, by_window: MeanTests, whole: MeanTests) -> Decision:
+def _one_run(ratios: Ratios, whole: MeanTests) -> Decision:
     """One run shows nothing of the spread between runs, so only a gross margin decides."""
-
-    def worst(tests: MeanTests) -> float:
-        return float(((np.maximum(tests.found.value, 0) / ratios.constant) ** ratios.side).max())
-
-    if worst(whole) > ONE_RUN_SPREAD:
-        factor = f"a factor of {number(worst(whole))}"
+    worst = float(((np.maximum(whole.found.value, 0) / ratios.constant) ** ratios.side).max())
+    if worst > ONE_RUN_SPREAD:
+        factor = f"a factor of {number(worst)}"
         return Decision(
             Verdict.VIOLATED, f"The run is {ratios.beyond} the bound by {factor} on average."
         )
     beyond = int((ratios.side * (ratios.values - ratios.threshold) > 0).sum())
-    if worst(by_window) < 1 / ONE_RUN_MARGIN and not beyond:
-        factor = f"a factor of {number(1 / max(worst(by_window), 1e-300))}"
-        return Decision(Verdict.CONSISTENT, f"The run stays within the bound, by {factor} or more.")
+    if worst < 1 / ONE_RUN_MARGIN and not beyond:
+        factor = f"a factor of {number(1 / max(worst, 1e-300))}"
+        return Decision(
+            Verdict.CONSISTENT, f"The run stays within the bound, by {factor} on average."
+        )
     return one_run_is_too_few(ratios, beyond)
 
 

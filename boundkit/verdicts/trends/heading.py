@@ -14,6 +14,7 @@ from ..thresholds import (
     NEGLIGIBLE,
     STEADY_SHARE,
     STEADY_STRETCHES,
+    STRETCHES,
     ZIGZAG_SHARE,
 )
 from .slopes import Slope
@@ -34,7 +35,7 @@ def heading_of(profile: Profile) -> Heading | None:
     position, height = profile.position, profile.height
     if len(position) < MIN_LEVELS_IF_PRECISE:
         return None
-    picked = len(position) - 1 - max(len(position) // 7, 1) * np.arange(3, -1, -1)
+    picked = len(position) - 1 - max(len(position) // STRETCHES, 1) * np.arange(3, -1, -1)
     slopes = np.diff(height[picked]) / np.diff(position[picked])
     earlier, later = np.diff(slopes)
     last, rise = float(slopes[-1]), float(height[-1] - height.min())
@@ -43,11 +44,13 @@ def heading_of(profile: Profile) -> Heading | None:
         return None
     # A slope that climbs is followed for one more stretch: it may be nearing zero from below.
     change = min(_remaining(slopes, position[picked]), max(later, 0))
-    limit = last + (max(change, -STEADY_STRETCHES * abs(later)) if steady else change)
+    length = float(np.diff(position[picked])[-1])
+    followed = STEADY_STRETCHES * max(profile.span / STRETCHES / length, 1)
+    limit = last + (max(change, -followed * abs(later)) if steady else change)
     peak = (np.diff(height) / np.diff(position)).max()
     dying = last < min(DYING_SLOPE, peak / 2) and -np.inf < limit < DYING_SHARE * last
     high = min(last, 0.0) if dying else max(last, limit - NEGLIGIBLE)
-    shown = Slope(last, abs(float(later)) / 2, np.inf, float(np.diff(position[picked])[-1]))
+    shown = Slope(last, abs(float(later)) / 2, np.inf, length)
     return Heading(float(min(slopes[1], last, limit)), float(high), rise, shown)
 
 

@@ -19,6 +19,7 @@ from ..thresholds import (
     MIN_LEVELS_IF_NOISY,
     MIN_LEVELS_IF_PRECISE,
     MIN_SPAN,
+    MIN_SPAN_IF_EXACT,
     PRECISE,
     USUAL_SPAN,
 )
@@ -58,6 +59,13 @@ class Trend:
         return self.slopes.best if self.heading is None else self.heading.last
 
     @property
+    def growth(self) -> Slope:
+        """The slope to report of a violation: the whole line's, if its end alone shows none."""
+        if self.heading is not None or self.ratios.bound.direction == "vanishes":
+            return self.slope
+        return max(self.slope, self.slopes.whole, key=lambda slope: slope.low(0.025) > 0)
+
+    @property
     def slope_unit(self) -> float:
         """The factor on every threshold of slope. Over many steps a small one adds up to much."""
         return 1.0 if self.lines.per_step is None else min(USUAL_SPAN / self.lines.span, 1.0)
@@ -82,7 +90,9 @@ class Trend:
     @property
     def testable(self) -> bool:
         """Whether the design is long enough along this direction to decide anything."""
-        return self.lines.span >= MIN_SPAN and self.lines.shape[1] >= self.levels_needed
+        alone = self.cells.exact and len(self.lines.design.bundles) == 1
+        least = MIN_SPAN_IF_EXACT if alone and self.heading else MIN_SPAN
+        return self.lines.span >= least and self.lines.shape[1] >= self.levels_needed
 
     @property
     def resolved(self) -> bool:
@@ -133,7 +143,9 @@ def trends_of(ratios: Ratios, layout: Layout) -> list[Trend]:
 
 def _trend(ratios: Ratios, lines: Lines) -> Trend:
     cells = cells_of(ratios, lines)
-    profile = profile_of(cells, ratios.side, worst_first(cells, ratios.side))
+    ranking = worst_first(cells, ratios.side)
+    # Steps of one iteration share their noise and not their shape, so pooling would only blur.
+    profile = profile_of(cells, ratios.side, ranking[: 1 if lines.across_geometric_steps else None])
     ends = lines.ends[profile.members[:MAX_LINES]]
     leaves = broken_condition(ratios.bound.conditions, ratios.design, ends, lines.powers)
     return Trend(ratios, cells, profile, leaves)

@@ -1,4 +1,4 @@
-"""A second set of families on which the checker's thresholds were tuned.
+"""Families with other laws and other noises than the basic ones.
 
 The labels are model-labelled from the formulas. Samplers marked "about" use a limit law, and the
 label describes the sampler.

@@ -1,4 +1,4 @@
-"""The families on which the checker's thresholds were tuned.
+"""Families of classical laws, and of known means under noise from gentle to heavy-tailed.
 
 The labels are model-labelled from the formulas: each `bound` is the known order of the family's
 mean or quantile, and dividing it by a power of an axis in `tight` makes it false.

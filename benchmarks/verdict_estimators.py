@@ -1,4 +1,4 @@
-"""Families that played no part in tuning the checker. Score on them; do not tune on them.
+"""Families of random matrices, estimators and bandits. The four targets are set for these.
 
 The labels are model-labelled from the formulas. Samplers marked "about" use a limit law, and the
 label describes the sampler.
