@@ -15,6 +15,12 @@ import boundkit as bk
 
 # What the rates need to know of either distribution, as parameters of an experiment.
 SPECTRUM = {"rho": 1, "lambda_max": 1, "tr_Sigma": "d*(1 + 1/kappa)/2"}
+# The same, with the inputs multiplied by √λ_max.
+ANY_SPECTRUM = {
+    "rho": 1,
+    "lambda_max": bk.sweep(1e-6, 1e6, levels=3),
+    "tr_Sigma": "lambda_max*d*(1 + 1/kappa)/2",
+}
 
 # The trapezoid rule for |Z|. It gives sigmoid'(aZ) five digits or more up to a = 6.
 _Z = np.arange(0, 7.1, 0.25)

@@ -87,10 +87,11 @@ lemma_f_1_repaired = bk.Claim(
 
 
 def _best_risks(
-    inputs: Gaussian, truth: Truth, span: np.ndarray, rng: np.random.Generator
+    inputs: Gaussian, truth: Truth, span: np.ndarray, rng: np.random.Generator, unit: float = 1.0
 ) -> dict[str, np.ndarray | float]:
+    """Inputs `unit` times as long are these, with the weights and the target's offset scaled."""
     r, delta_0 = truth.r, truth.delta_0
-    reach = target_reach(span, r=r, delta_0=delta_0, kappa=inputs.kappa)
+    reach = target_reach(span, r=r, delta_0=unit * delta_0, kappa=inputs.kappa)
     risk = reach.best_risk(inputs, truth.draw_targets(16, rng))[1]
     return {
         "value": np.where(risk < 1e-28, 0, risk),  # every target is in reach, up to rounding
@@ -107,7 +108,7 @@ def _best_risks(
     kappa=bk.sweep(1, 100, levels=3, base=1),
     k=bk.sweep(1, 8, levels=4, base=4),
     d="2*k",
-    lambda_max=1,
+    lambda_max=bk.sweep(1e-4, 1, levels=3, base=1),
     block=30,
     rays=[{"tilt": 1, "delta_0": 1}, {"c": 1, "k": 0.5}],
     memory="10^4*(d + 30)*(k + 16)",
@@ -120,16 +121,18 @@ def tilted_span(
     kappa: float,
     k: int,
     d: int,
+    lambda_max: float,
     *,
     trials: int,
     rng: np.random.Generator,
 ) -> dict[str, np.ndarray | float]:
     """The span is the true one tilted at random, and all tasks have the same shift Δ."""
+    unit = lambda_max**0.5
     truth = draw_truth(
-        d=d, k=k, T=k, r=r, delta_0=delta_0, c=c, aligned=True, trials=trials, rng=rng
+        d=d, k=k, T=k, r=unit * r, delta_0=delta_0, c=c, aligned=True, trials=trials, rng=rng
     )
     span = polar(truth.representation + tilt * rng.standard_normal((trials, d, k)) / np.sqrt(d * k))
-    return _best_risks(Gaussian(d, kappa), truth, span, rng)
+    return _best_risks(Gaussian(d, kappa), truth, span, rng, unit)
 
 
 @lemma_f_1_repaired.experiment(

@@ -10,7 +10,7 @@ import boundkit as bk
 from ..balls import polar
 from ..citation import cite
 from ..linear.model import unit_rows
-from .inputs import SPECTRUM, Gaussian
+from .inputs import ANY_SPECTRUM, SPECTRUM, Gaussian
 from .rates import SOURCE, SOURCE_REPAIRED
 
 _ASCENT_STEPS = 5
@@ -116,15 +116,13 @@ def _climb(means: np.ndarray, span: np.ndarray) -> float:
 
 
 _SWEEPS = {
-    **SPECTRUM,
     "n_S": bk.sweep(10**3, 10**12, base=10**4, reach=10**16),
     "T": bk.sweep(4, 16384, base=64, reach=10**6),
     "d": bk.sweep(2, 256, levels=5, base=16, reach=10**5),
     "k": bk.sweep(1, 16, levels=5, base=2, reach=256),
     "delta_0": bk.sweep(1e-4, 1, base=0.1, reach=1e-12),
     "kappa": bk.sweep(1, 1000, base=2),
-    "lambda_max": bk.sweep(1e-6, 1e6, levels=3),
-    "tr_Sigma": "lambda_max*d*(1 + 1/kappa)/2",
+    **ANY_SPECTRUM,
     "trials": 5,
     "rays": [{"T": 1, "d": 1}, {"k": 1, "d": 1}],
     "memory": "50*T*d",

@@ -7,7 +7,7 @@ import numpy as np
 import boundkit as bk
 
 from ..citation import cite
-from .inputs import SPECTRUM, Gaussian
+from .inputs import ANY_SPECTRUM, Gaussian
 from .rates import TARGET
 
 # The supremum is smooth in this angle, so the grid misses it by less than 1e-4 of its value.
@@ -47,25 +47,27 @@ def exact_supremum(
     delta_0: float,
     kappa: float,
     beta: float,
+    lambda_max: float = 1.0,
     *,
     trials: int,
     rng: np.random.Generator,
 ) -> np.ndarray:
     """The supremum for each draw of inputs and signs, from the least scale β allowed upward."""
-    means = Gaussian(d, kappa).signed_means(n_T, trials, rng)
+    means = math.sqrt(lambda_max) * Gaussian(d, kappa).signed_means(n_T, trials, rng)
     return supremum(means, k, r * math.sqrt(kappa), delta_0, beta)
 
 
 # The two terms have different constants. So sizes are swept where one term dominates, and only
 # the radii, which can go far enough to leave the crossing behind, move between them.
 _SHARED = {
-    "n_T": bk.sweep(10, 10**10),
+    "n_T": bk.sweep(10, 10**10, reach=10**16),
     "slack": bk.sweep(1, 10**4, base=1),
     "beta": "slack*r*sqrt(kappa)",
     "block": 30,
     "rays": [],
     "memory": "1000*d",
-    **SPECTRUM,
+    "cost": "d + 100",
+    **ANY_SPECTRUM,
 }
 lemma_f_3.experiment(
     name="weights",

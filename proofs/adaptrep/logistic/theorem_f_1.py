@@ -9,7 +9,7 @@ import boundkit as bk
 
 from ..citation import cite
 from .derivations import derive_theorem
-from .inputs import SPECTRUM, Cube, Gaussian, Inputs
+from .inputs import ANY_SPECTRUM, SPECTRUM, Cube, Gaussian, Inputs
 from .rates import logistic_bound, repaired_bound
 from .reach import Reach, target_reach
 from .tasks import Truth, draw_truth, draw_twins
@@ -91,11 +91,16 @@ def both_stages(
     n_T: int,
     delta: float,
     rng: np.random.Generator,
+    unit: float = 1.0,
 ) -> tuple[np.ndarray, Reach]:
-    """Each trial's mean risk on its targets, and a set that contains its target class."""
+    """Each trial's mean risk on its targets, and a set that contains its target class.
+
+    Inputs `unit` times as long are these, with the weights and the target's offset scaled.
+    """
     radii = {"r": truth.r, "delta_0": truth.delta_0}
     samples = inputs.sample(truth.tasks, n_S, rng)
     span, _ = train_source(samples, k=truth.representation.shape[-1], n=n_S, **radii)
+    radii["delta_0"] *= unit
     schedule = prescribed(inputs, delta=delta, n_T=n_T, **radii).shortened()
     path = list(train_target(inputs.sample(targets, n_T, rng), span, schedule))
     checkpoints = np.array(path[:: -(len(path) // _CHECKPOINTS or 1)][:_CHECKPOINTS])
@@ -133,14 +138,16 @@ def random_tasks(
     kappa: float,
     delta: float,
     c: float = 1.0,
+    lambda_max: float = 1.0,
     *,
     trials: int,
     rng: np.random.Generator,
 ) -> np.ndarray:
     """Tasks whose offsets are independent."""
-    truth = draw_truth(d=d, k=k, T=T, r=r, delta_0=delta_0, c=c, trials=trials, rng=rng)
+    unit = lambda_max**0.5
+    truth = draw_truth(d=d, k=k, T=T, r=unit * r, delta_0=delta_0, c=c, trials=trials, rng=rng)
     inputs, targets = family(d, kappa), truth.draw_targets(4, rng)
-    return both_stages(inputs, truth, targets, n_S=n_S, n_T=n_T, delta=delta, rng=rng)[0]
+    return both_stages(inputs, truth, targets, n_S=n_S, n_T=n_T, delta=delta, rng=rng, unit=unit)[0]
 
 
 def sought_tasks(
@@ -163,8 +170,8 @@ def sought_tasks(
     return reach.best_risk(inputs, truth.draw_targets(64, rng))[0]
 
 
-def _curvature(family: type[Inputs], d: int, r: float, delta_0: float) -> float:
-    return family(d).curvature(r * (1 + delta_0))
+def _curvature(family: type[Inputs], d: int, r: float, delta_0: float, lambda_max: float) -> float:
+    return family(d).curvature(r * (1 + delta_0) * lambda_max**0.5)
 
 
 _SETTINGS: dict[str, Any] = {"r": 1, "c": 1, "delta": 0.25, "trials": 20, "block": 20, **SPECTRUM}
@@ -208,7 +215,7 @@ theorem_f_1_repaired.experiment(
     rays=[],
     cost="(T + 32)*(2^d + 32)",
     memory="1500*(T + 32)*2^d",
-    **SPECTRUM,
+    **ANY_SPECTRUM | {"lambda_max": bk.sweep(1e-4, 1, levels=3, base=1)},
 )(functools.partial(random_tasks, Cube))
 
 for claim in (theorem_f_1, theorem_f_1_repaired):

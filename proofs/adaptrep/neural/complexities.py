@@ -14,12 +14,16 @@ _ADAPTATION_STEPS = 3
 
 
 def source_supremum(
-    signs: np.ndarray, A: np.ndarray, beta: float, points: np.ndarray
+    signs: np.ndarray,
+    A: np.ndarray,
+    beta: float,
+    points: np.ndarray,
+    start_steps: tuple[float, ...] = _START_STEPS,
 ) -> np.ndarray:
     """Climb from the starts A, in the adaptations and in the start in turn."""
     adaptation = np.zeros((*signs.shape[:-1], 2 * A.shape[-2], A.shape[-1] + 1))
     best = np.zeros(len(signs))
-    for step in _START_STEPS:
+    for step in start_steps:
         adaptation = into_source_set(_FAR * Network(A, adaptation, beta, points).gradient(signs))
         network = Network(A, adaptation, beta, points)
         best = np.maximum(best, np.vecdot(signs, network.outputs).mean(axis=-1))

@@ -38,12 +38,14 @@ lemma_e_4 = bk.Claim(
     ],
 )
 
-_SHARED: dict[str, Any] = {**TANH, "kappa": true_condition, "gamma": "kappa*beta"}
+_SCALES: dict[str, Any] = {"kappa": true_condition, "gamma": "kappa*beta"}
 
 
 @lemma_e_4.experiment(
     tilt=bk.sweep(1e-5, 10, levels=7, base=1),
     beta=bk.sweep(1, 10**8, levels=5, base=10**4),
+    L=bk.sweep(1e-3, 1e3, levels=3),
+    mu="4*L/sqrt(27)",
     d=3,
     k=1,
     T="4*k",
@@ -51,7 +53,7 @@ _SHARED: dict[str, Any] = {**TANH, "kappa": true_condition, "gamma": "kappa*beta
     grid=False,
     rays=[],
     memory="20000*(T + 4*k)*k^2*(d + 1)",
-    **_SHARED,
+    **_SCALES,
 )
 def tilted_start(
     tilt: float,
@@ -61,11 +63,12 @@ def tilted_start(
     T: int,
     d: int,
     k: int,
+    L: float = 1.0,
     *,
     trials: int,
     rng: np.random.Generator,
 ) -> dict[str, np.ndarray]:
-    """The true start is tilted at random, and real networks are fitted to every task from it."""
+    """The true start is tilted at random, and networks of L·tanh are fitted to every task."""
     points, truth = input_points(d, k), Truth.draw(d, k, trials, rng)
     A = unit_rows(true_start(d, k) + tilt * rng.standard_normal((trials, 1, k, d)))
     sources, targets = (
@@ -74,10 +77,9 @@ def tilted_start(
     )
     into_target_set = functools.partial(into_frobenius_ball, radius=target_radius(kappa))
     tolerance = 1e-6 / beta**2
-    return {
-        "value": least_loss(targets, A, gamma, into_target_set, tolerance=tolerance).mean(axis=-1),
-        "src": least_loss(sources, A, beta, into_source_set, tolerance=tolerance).mean(axis=-1),
-    }
+    target = least_loss(targets, A, gamma, into_target_set, tolerance=tolerance)
+    source = least_loss(sources, A, beta, into_source_set, tolerance=tolerance)
+    return {"value": L**2 * target.mean(axis=-1), "src": L**2 * source.mean(axis=-1)}
 
 
 class LinearisedRisks:
@@ -110,7 +112,8 @@ class LinearisedRisks:
     T="3*k",
     beta=1e12,
     memory="2000*(k*(d + 1))^2",
-    **_SHARED,
+    **_SCALES,
+    **TANH,
 )
 def linearised(T: int, d: int, k: int, *, rng: np.random.Generator) -> dict[str, float]:
     """Wider networks in the linear limit, with the fewest source tasks that can be diverse."""

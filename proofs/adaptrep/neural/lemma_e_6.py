@@ -1,9 +1,13 @@
 """Lemma E.6: the Rademacher complexity of the source class of two-layer networks."""
 
+import math
+from typing import Any
+
 import numpy as np
 
 import boundkit as bk
 
+from ..balls import into_ball
 from ..citation import cite
 from ..linear.model import unit_rows
 from . import setting
@@ -28,29 +32,35 @@ lemma_e_6 = bk.Claim(
     ],
     trivial="2*L*sqrt(2*k) + L/beta",
     notes=[
-        "The activation is L·tanh(mz)/m, and the input is uniform on 64 random points of the "
-        "unit sphere, so that a sample of any size is drawn exactly, as counts.",
+        "The activation is L·tanh(mz)/m, and the input is uniform on some points of the unit "
+        "sphere, so that a sample of any size is drawn exactly, as counts.",
         "The supremum is climbed to on real networks, and so is bounded only from below. The "
         "climb may leave Assumption E.1(c), which enlarges the class.",
     ],
 )
 
 
+_FEW_TASKS = 4
+_SHARED: dict[str, Any] = {
+    "n_S": bk.sweep(10, 10**9, levels=5, base=1000, reach=10**16),
+    "mu": "4*L*m/sqrt(27)",
+    "trials": 10,
+    "block": 5,
+}
+
+
 @lemma_e_6.experiment(
-    n_S=bk.sweep(10, 10**9, levels=5, base=1000, reach=10**16),
     T=bk.sweep(1, 256, levels=5, base=4),
     k=bk.sweep(1, 32, levels=6, base=2),
     d=bk.sweep(2, 128, levels=5, base=6),
     beta=bk.sweep(1, 10**8, levels=5, base=10**8, reach=10**16),
-    L=bk.sweep(1e-3, 1e3, levels=3, reach=10**8),
-    m=bk.sweep(1e-3, 1e3, levels=3),
-    mu="4*L*m/sqrt(27)",
+    L=1,
+    m=1,
     points=64,
-    trials=10,
-    block=5,
     rays=[{"T": 1, "k": 1}, {"n_S": 2, "beta": 1}],
     memory="1000*T*k*(points + d)",
     cost="T*k*(points + 8*d)",
+    **_SHARED,
 )
 def climbed_supremum(
     n_S: int,
@@ -70,3 +80,51 @@ def climbed_supremum(
     A = unit_rows(rng.standard_normal((trials, 1, k, d)))
     signs = signed_shares(n_S, (trials, T, points), rng)
     return L / m * source_supremum(signs, A, beta, m * support)
+
+
+@lemma_e_6.experiment(
+    T=bk.sweep(1, 10**8, levels=9, base=10**8, reach=10**16),
+    k=bk.sweep(1, 256, levels=9, base=2),
+    beta=bk.sweep(1, 10**8, levels=9, base=10**8, reach=10**16),
+    L=bk.sweep(1e-6, 1e6, base=1),
+    m=bk.sweep(1e-3, 1, base=1, toward="down"),
+    rays=[],
+    cost="k + 30",
+    **_SHARED,
+)
+def fixed_start(
+    n_S: int, k: int, beta: float, L: float, m: float, *, trials: int, rng: np.random.Generator
+) -> np.ndarray:
+    """Only the adaptations climb. The mean is then the same for any T, so a few tasks serve."""
+    support = unit_rows(rng.standard_normal((16, 4)))
+    A = unit_rows(rng.standard_normal((trials, 1, k, 4)))
+    signs = signed_shares(n_S, (trials, _FEW_TASKS, len(support)), rng)
+    return L / m * source_supremum(signs, A, beta, m * support, start_steps=(0,))
+
+
+@lemma_e_6.experiment(
+    m=bk.sweep(1, 150, levels=9, base=50),
+    T=bk.sweep(1, 32, levels=6, base=1),
+    L=bk.sweep(1e-6, 1e6, base=1),
+    k=1,
+    beta=1e16,
+    grid=False,
+    rays=[],
+    cost="T*(m^2 + 1000)",
+    memory="400*T*m^2",
+    **_SHARED | {"n_S": bk.sweep(10**6, 10**12, base=10**6)},
+)
+def sharp_activation(
+    n_S: int, T: int, L: float, m: float, *, trials: int, rng: np.random.Generator
+) -> np.ndarray:
+    """One neuron, as β grows, on the m² inputs (1, e_j)/√2, where the start matters most.
+
+    The start turns the activation's slope off at the inputs whose signs add up to less than 0.
+    """
+    signs = signed_shares(n_S, (trials, T, math.ceil(m**2)), rng)
+    start = into_ball(1.0 * (signs.sum(axis=1, keepdims=True) < 0), 1)
+    active = np.tanh(m * start / math.sqrt(2))
+    slopes = signs * (1 - active**2)
+    hidden = np.hypot(slopes.sum(axis=-1), np.linalg.norm(slopes, axis=-1))
+    head = math.sqrt(2) * np.abs(np.vecdot(signs, active)) / m
+    return L * (hidden + head).mean(axis=-1)

@@ -9,7 +9,6 @@ import boundkit as bk
 from ..citation import cite
 from . import setting, tasks
 from .complexities import target_supremum
-from .network import TANH
 from .rates import TARGET
 from .tasks import input_points, signed_shares, true_condition, true_start
 
@@ -33,12 +32,20 @@ lemma_e_7 = bk.Claim(
 
 
 def climbed_supremum(
-    n_T: int, k: int, d: int, kappa: float, gamma: float, *, trials: int, rng: np.random.Generator
+    n_T: int,
+    k: int,
+    d: int,
+    kappa: float,
+    gamma: float,
+    L: float = 1.0,
+    *,
+    trials: int,
+    rng: np.random.Generator,
 ) -> np.ndarray:
-    """The best fit to random signs that ascent finds in C_T."""
+    """The best fit to random signs that ascent finds in C_T, for the activation L·tanh."""
     points = input_points(d, k)
     signs = signed_shares(n_T, (trials, 1, len(points)), rng)
-    return target_supremum(signs, true_start(d, k), gamma, kappa, points)
+    return L * target_supremum(signs, true_start(d, k), gamma, kappa, points)
 
 
 def _kappa(spread: float, d: int, k: int) -> float:
@@ -46,19 +53,21 @@ def _kappa(spread: float, d: int, k: int) -> float:
 
 
 _SHARED: dict[str, Any] = {
-    **TANH,
+    "L": bk.sweep(1e-3, 1e3, levels=3),
+    "mu": "4*L/sqrt(27)",
     "kappa": _kappa,
     "gamma": "slack*sqrt(2*kappa)",
     "block": 30,
     "grid": False,
     "rays": [],
+    "cost": "(k*d)^2 + 1000",
     "memory": "20000*k^2*d + 200*(k*d)^2",
 }
 
 # With γ so large that the first term is all there is.
 lemma_e_7.experiment(
     name="sizes",
-    n_T=bk.sweep(10, 10**10, levels=5, base=1000),
+    n_T=bk.sweep(10, 10**10, levels=5, base=1000, reach=10**16),
     k=bk.sweep(1, 16, levels=5, base=1),
     d=bk.sweep(16, 256, levels=5, base=16),
     spread=bk.sweep(1, 10**4, levels=5, base=1),

@@ -89,6 +89,18 @@ _TILTED = {
     **_RUNS,
 }
 _ONE_PAIR: dict[str, Any] = _TILTED | {"d": 3, "k": 1, "n_T": 100}
+_CONFIDENCE = bk.sweep(0.03, 0.3, levels=3, base=0.3)
+_SIZES = {
+    "k": bk.sweep(2, 16, levels=4, base=2),
+    "d": "3*k",
+    "n_T": 400,
+    "tilt": 0.3,
+    "sigma": 4,
+    "epsilon": 0.1,
+    **_TRACE,
+    **_FEWER_RUNS,
+    "delta": _CONFIDENCE,
+}
 # The task's shared part is missed by O(1) however small ε is, while Σ^{1/2} shrinks A* by √ε.
 _WEAK_INPUTS = {
     "epsilon": bk.sweep(1e-8, 0.01),
@@ -109,6 +121,7 @@ _WEAK_INPUTS = {
     conditional="A* is orthonormal, as in the definition of the targets",
 )
 @part_a.experiment(**_WEAK_INPUTS, scale="1/sqrt(2*epsilon)", name="a-weak-inputs")
+@part_a.experiment(**_SIZES, scale="1/sqrt(2*epsilon)", name="a-sizes")
 @part_a.experiment(**_TILTED, k=2, scale="1/sqrt(2*epsilon)")
 def from_tilted_neurons(
     tilt: float,
@@ -131,6 +144,7 @@ def from_tilted_neurons(
 
 @repaired_a.experiment(**_WEAK_INPUTS, R=_RADIUS, name="a-weak-inputs")
 @repaired_a.experiment(**_ONE_PAIR, R=_RADIUS, name="a-one-pair")
+@repaired_a.experiment(**_SIZES | {"delta": 0.1}, R=_RADIUS, name="a-sizes")
 @repaired_a.experiment(**_TILTED, k=2, R=_RADIUS)
 def mean_from_tilted_neurons(
     tilt: float,
@@ -180,11 +194,14 @@ _NOISE = {
     "epsilon": "k/d",
     **_RUNS,
 }
+_SAMPLES = _NOISE | {"n_T": bk.sweep(64, 6400, levels=5, base=64), "sigma": 1, "delta": _CONFIDENCE}
 
 
 # k is never swept: the constant in (b) may depend on it.
 @part_b.experiment(**_NOISE, k=3, R=1, name="b-three-pairs")
 @part_b.experiment(**_NOISE, k=2, R=1, name="b")
+@part_b.experiment(**_SAMPLES, k=2, R=1, name="b-samples")
+@repaired_b.experiment(**_SAMPLES, k=2, R=_RADIUS, name="b-samples")
 @repaired_b.experiment(**_NOISE, k=1, R=_RADIUS, name="b-one-pair")
 @repaired_b.experiment(**_NOISE, k=3, R=_RADIUS, name="b")
 def from_exact_minimiser(

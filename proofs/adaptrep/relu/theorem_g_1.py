@@ -79,7 +79,11 @@ def separation(
     return {"value": losses.pop(FLOOR), **losses}
 
 
-_SIZES = {"n_T": bk.sweep(10**5, 10**9, levels=5), "d": bk.sweep(4, 64, levels=5), "delta": 0.1}
+_SIZES = {
+    "n_T": bk.sweep(10**5, 10**9, levels=5, reach=10**16),
+    "d": bk.sweep(4, 64, levels=5),
+    "delta": bk.sweep(0.02, 0.2, levels=3, base=0.1),
+}
 _ANY_NOISE = _SIZES | {"sigma": bk.sweep(0.01, 1e6, levels=9)}
 
 # σ²d/n_T stays below 1/2.

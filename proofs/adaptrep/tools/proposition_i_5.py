@@ -27,7 +27,7 @@ proposition = bk.Claim(
     rho=bk.sweep(1, 100, base=1),
     surplus=bk.sweep(1, 1e6, base=1),
     n="surplus*rho^4*d",
-    lambda_max=1,
+    lambda_max=bk.sweep(1e-6, 1e6, levels=3),
     grid=False,
     rays=[{"d": 1, "rho": 1}],
     block=10,

@@ -52,7 +52,7 @@ def worst_model(
     beta=bk.sweep(1e-8, 1e3, base=1e-5, toward="both"),
     L=bk.sweep(1e-3, 1e3, base=1, toward="both"),
     D=bk.sweep(1e-3, 1e3, base=1, toward="both"),
-    alpha=1,
+    alpha=bk.sweep(1e-3, 1e3, levels=3),
     n=12,
     p=4,
     grid=False,
