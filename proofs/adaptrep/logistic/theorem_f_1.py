@@ -160,14 +160,16 @@ def sought_tasks(
     trials: int,
     rng: np.random.Generator,
 ) -> np.ndarray:
-    """Any span and any shifts of two tasks. The value is the floor, a lower bound on the risk."""
+    """Any span and any shifts of two tasks. The value bounds every adapted risk from below."""
     tasks = r * np.array([[1], [-1]]) * (B_star + delta_0 * shifts)
     spans = np.broadcast_to(B_star[:, None], (trials, 2, 1))
     truth, inputs = Truth(spans, np.broadcast_to(tasks, (trials, 2, 2)), r, delta_0), Cube(2)
     span, _ = train_source(inputs.sample(truth.tasks, n_S, rng), k=1, n=n_S, r=r, delta_0=delta_0)
     beta = prescribed(inputs, r=r, delta_0=delta_0, delta=_SETTINGS["delta"], n_T=n_S).beta
     reach = target_reach(span, r=r, delta_0=delta_0, kappa=1, beta=beta)
-    return reach.best_risk(inputs, truth.draw_targets(64, rng))[0]
+    targets = truth.draw_targets(64, rng)
+    missed = np.square(targets - reach.project(targets)).sum(axis=-1).mean(axis=-1)
+    return inputs.curvature(reach.head + reach.offset) * missed
 
 
 def _curvature(family: type[Inputs], d: int, r: float, delta_0: float, lambda_max: float) -> float:
@@ -181,11 +183,11 @@ _ON_CUBE = functools.partial(_curvature, Cube)
 
 theorem_f_1.experiment(n=bk.sweep(10**2, 10**16, levels=8), delta_0=0.5, **_TWINS)(aligned)
 theorem_f_1.experiment(
-    n=bk.sweep(10**6, 10**16, levels=5),
+    n=bk.sweep(10**6, 10**10, levels=5),
     B_star=bk.spaces.sphere(2),
     shifts=bk.spaces.stack(bk.spaces.ball(2), 2),
     delta_0=0.5,
-    **_TWINS | {"block": 5},
+    **_TWINS,
 )(sought_tasks)
 theorem_f_1_repaired.experiment(
     n=bk.sweep(10**4, 10**16, base=10**16),

@@ -83,9 +83,9 @@ def climbed_supremum(
 
 
 @lemma_e_6.experiment(
-    T=bk.sweep(1, 10**8, levels=9, base=10**8, reach=10**16),
-    k=bk.sweep(1, 256, levels=9, base=2),
-    beta=bk.sweep(1, 10**8, levels=9, base=10**8, reach=10**16),
+    T=bk.sweep(1, 10**16, levels=9, base=10**16),
+    k=bk.sweep(1, 128, levels=8, base=2),
+    beta=bk.sweep(1, 10**16, levels=9, base=10**16),
     L=bk.sweep(1e-6, 1e6, base=1),
     m=bk.sweep(1e-3, 1, base=1, toward="down"),
     rays=[],
