@@ -59,3 +59,10 @@ def test_a_claim_rejects_what_any_of_its_experiments_rejects():
     result = claim.verify()
     assert [part.result.stronger.brief for part in result.parts] == ["1 of 2", "1 of 2"]
     assert result.stronger.brief == "2 of 2"
+
+
+def test_a_form_that_only_catches_up_with_the_bound_is_not_rejected():
+    axes = {"n": bk.sweep(10, 10**6), "m": bk.sweep(10, 10**6), "s": bk.sweep(1e-6, 1e6)}
+    _, found = outcomes("1/n", "1/n + s/m", **axes)
+    rejected = [form for form, outcome in found.items() if outcome == "rejected"]
+    assert rejected and not [form for form in rejected if form.startswith("1/n +")]

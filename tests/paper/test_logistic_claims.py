@@ -7,6 +7,7 @@ import pytest
 
 import boundkit as bk
 from boundkit.proofs.adaptrep.logistic.inputs import Gaussian
+from boundkit.proofs.adaptrep.logistic.lemma_f_2 import top_squared_singular_values
 from boundkit.proofs.adaptrep.logistic.reach import Reach, target_reach
 from boundkit.proofs.adaptrep.logistic.tasks import Truth
 from boundkit.proofs.adaptrep.logistic.theorem_f_1 import aligned
@@ -19,11 +20,13 @@ SMALL = {"T": 16, "d": 16, "k": 2, "kappa": 2}
     [
         ("lemma-F.1", None, {}, "refuted"),
         ("lemma-F.1-repaired", None, {}, "consistent"),
-        ("lemma-F.2", None, {"d": 16, "k": 2, "kappa": 2}, "consistent"),
+        ("lemma-F.2", "bounded-r", {"d": 16, "k": 2, "kappa": 2}, "consistent"),
+        ("lemma-F.2", "isotropic", {}, "consistent"),
         ("lemma-F.2", "growing-r", {"d": "16:256"}, "violated"),
         ("lemma-F.2-repaired", "growing-r", {}, "consistent"),
         ("lemma-F.3", None, {}, "consistent"),
         ("theorem-F.1", "aligned", {}, "violated"),
+        ("theorem-F.1", "sought-tasks", {}, "violated"),
         ("theorem-F.1", "random", {}, "consistent"),
         ("theorem-F.1", "gaussian", {"n": "32:512"}, "consistent"),
         ("theorem-F.1-repaired", "aligned", {"delta_0": 0.5}, "consistent"),
@@ -44,7 +47,7 @@ def test_verdict(claim, experiment, settings, verdict):
             "src/(4*q) + r^2*delta_0^2",
             {"k": 1, "kappa": 1, "r": 0.3},
         ),
-        ("lemma-F.2", None, "r*sqrt(k*d/(n_S*T))", SMALL | {"T": "4:1024"}),
+        ("lemma-F.2", "bounded-r", "r*sqrt(k*d/(n_S*T))", SMALL | {"T": "4:1024"}),
         ("lemma-F.2-repaired", "any-r", "r*delta_0*sqrt(tr_Sigma/n_S)", SMALL),
         ("lemma-F.3", "weights", "r*sqrt(k/n_T) + delta_0*sqrt(tr_Sigma/n_T)", {}),
         ("theorem-F.1-repaired", "aligned", "delta_0^3", {"n": 10**16}),
@@ -56,6 +59,14 @@ def test_a_rate_that_is_too_good_is_caught(claim, experiment, bound, settings):
         budget="quick", experiment=experiment, bound=bound, set=settings
     )
     assert result.verdict == "violated"
+
+
+@pytest.mark.parametrize(("m", "n", "k"), [(3, 5, 4), (200, 60, 2), (100, 100, 1)])
+def test_a_corner_of_the_bidiagonal_form_has_the_top_of_the_spectrum(m, n, k):
+    rng = np.random.default_rng(0)
+    corner = np.mean([top_squared_singular_values(m, n, k, rng).sum() for _ in range(500)])
+    dense = np.linalg.svdvals(rng.standard_normal((200, m, n)))[:, :k] ** 2
+    assert corner == pytest.approx(dense.sum(axis=1).mean(), rel=0.05)
 
 
 @pytest.mark.parametrize("r", [1, 3])

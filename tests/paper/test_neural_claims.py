@@ -8,8 +8,16 @@ import sympy
 from hypothesis import given
 
 import boundkit as bk
-from boundkit.proofs.adaptrep.neural import assumption_e_1, lemma_e_1, lemma_e_3
-from boundkit.proofs.adaptrep.neural.network import features
+from boundkit.proofs.adaptrep.linear.model import unit_rows
+from boundkit.proofs.adaptrep.neural import (
+    assumption_e_1,
+    lemma_e_1,
+    lemma_e_3,
+    lemma_e_6,
+    theorem_5_1,
+)
+from boundkit.proofs.adaptrep.neural.network import Network, features, into_source_set
+from boundkit.proofs.adaptrep.neural.tasks import balanced_condition, signed_shares
 from boundkit.proofs.adaptrep.neural.training import proof_step
 
 
@@ -91,7 +99,7 @@ def test_a_constant_that_is_too_small_is_refuted(claim, search, constant):
     ("claim", "experiment", "settings"),
     [
         ("lemma-E.4", "tilted-start", {"beta": 10**4}),
-        ("lemma-E.6", None, {"T": 4, "d": 6, "beta": 10**8}),
+        ("lemma-E.6", "climbed-supremum", {"T": 4, "d": 6, "beta": 10**8}),
         ("lemma-E.7", None, {}),
     ],
 )
@@ -104,7 +112,8 @@ def test_a_measured_lemma_is_consistent(claim, experiment, settings):
     [
         ("lemma-E.4", "tilted-start", "(L + mu)^2/beta^2", {"tilt": 1}),
         ("lemma-E.4", "linearised", "src/k", {}),
-        ("lemma-E.6", None, "(L + mu)*k/sqrt(n_S*T)", {"n_S": 1000, "k": 1, "d": 6, "beta": 100}),
+        ("lemma-E.6", "fixed-start", "(L + mu)*k/sqrt(n_S*T)", {"n_S": 1000, "k": 1, "m": 1}),
+        ("lemma-E.6", "sharp-activation", "L*sqrt(k/n_S)", {"n_S": 10**6, "T": 1, "L": 1}),
         ("lemma-E.7", "sizes", "L*sqrt(k/n_T) + kappa/gamma", {"k": 1, "d": 16}),
         ("theorem-5.1", "small-samples", "kappa*k/n_T^2", {"n": "16:256", "k": 1}),
     ],
@@ -140,6 +149,36 @@ def test_on_large_samples_the_risk_is_below_a_rate_that_beats_the_trivial_bound(
     measured = measure(**sizes, **training, trials=3, rng=np.random.default_rng(0))
     assert measured["value"].max() < 1e-6
     assert claim.rate(L=1, mu=0.77, **sizes) < measured["risk_0"].min()
+
+
+def test_with_a_small_kappa_the_risk_comes_within_sight_of_the_rate():
+    kappa = balanced_condition(30)
+    sizes = {"n_S": 10**16, "n_T": 10**7, "T": 4, "beta": 1e12, "kappa": kappa, "L": 1, "mu": 23.1}
+    measured = theorem_5_1.well_conditioned(
+        **sizes, gamma=1e18, m=30, s=0.5, trials=20, rng=np.random.default_rng(0)
+    )
+    assert 0.03 < measured["value"].mean() / bk.claim("theorem-5.1").rate(k=1, **sizes) < 1
+
+
+def test_a_random_start_in_the_place_of_source_training_violates_theorem_5_1(monkeypatch):
+    def untrained(samples, A, **options):
+        return unit_rows(np.random.default_rng(0).standard_normal(A.shape)), None
+
+    monkeypatch.setattr(theorem_5_1, "train_source", untrained)
+    settings = {"T": 4, "L": 1, "n_S": 10**16}
+    result = bk.claim("theorem-5.1").verify(budget="quick", experiment="every-term", set=settings)
+    assert result.verdict == "violated"
+
+
+def test_the_sharp_activations_supremum_is_attained_by_a_real_network():
+    m, signs = 3, signed_shares(1000, (5, 2, 9), np.random.default_rng(0))
+    points = m * np.hstack([np.ones((9, 1)), np.eye(9)]) / math.sqrt(2)
+    off = unit_rows(1.0 * (signs.sum(axis=1) < 0))
+    A = np.hstack([np.zeros((5, 1)), off])[:, None, None]
+    gradient = Network(A, np.zeros((5, 2, 2, 11)), 1e9, points).gradient(signs)
+    outputs = Network(A, into_source_set(1e20 * gradient), 1e9, points).outputs / m
+    closed = lemma_e_6.sharp_activation(1000, 2, 1, m, trials=5, rng=np.random.default_rng(0))
+    assert closed == pytest.approx(np.vecdot(signs, outputs).mean(axis=-1), rel=1e-6)
 
 
 def test_the_network_bounds_match_a_transcription():

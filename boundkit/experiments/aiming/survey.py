@@ -152,10 +152,14 @@ class RaySurvey:
 
 
 def _predicts(believed: Rate, ray: FollowedRay, rate: Rate, side: int) -> bool:
-    """Whether the rise over the far half is mostly the gap between the two rates."""
+    """Whether the rise over the far half is mostly the gap between the two rates.
+
+    A gap counts only where the rate asks more: one that asks less may just be catching up.
+    """
     tested, own = (ray.readings.excess(each, side).tolist() for each in (rate, believed))
-    rise, own = tested[-1] - tested[2], own[-1] - own[2]
-    return bool(rise > 0 and rise - own >= EXPLAINED * rise)
+    rise = tested[-1] - tested[2]
+    middle, end = (max(tested[at] - own[at], 0) for at in (2, -1))
+    return bool(rise > 0 and end - middle >= EXPLAINED * rise)
 
 
 def _reach_of(

@@ -17,6 +17,8 @@ NOTE = (
     "population risks are finite sums."
 )
 
+_NEAR_ZERO = [[0.5, 0.1], [0.7, -0.1], [0.1, 0.6], [0.2, -0.6]]
+
 
 @functools.cache
 def input_points(d: int, k: int) -> np.ndarray:
@@ -36,11 +38,11 @@ def true_condition(d: int, k: int) -> float:
 
 
 def balanced_points(sharpness: float) -> np.ndarray:
-    """Three inputs in the unit disc, times m, on which one neuron's features have κ near 10.
+    """Six inputs in the unit disc, times m, on which one neuron's features have κ near 10.
 
     The activation tanh(mz)/m on x is tanh on mx, up to the factor 1/m.
     """
-    return np.array([[sharpness, 0], [0.6, 0], [0, 0.6]])
+    return np.array([[sharpness, 0], [0.9 * sharpness, 0.4 * sharpness], *_NEAR_ZERO])
 
 
 def balanced_condition(m: float) -> float:

@@ -1,7 +1,5 @@
 """Theorem 5.1: the excess risk of fine-tuning a two-layer network."""
 
-import functools
-from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -23,7 +21,7 @@ from .tasks import (
     true_condition,
     true_start,
 )
-from .training import proof_step, smooth_step, train_source, train_target
+from .training import least_risk, proof_step, smooth_step, train_source, train_target
 
 _MOST_STEPS = 300
 
@@ -78,41 +76,27 @@ def both_stages(
     kappa: float,
     s: float,
     step: str,
-    L: float = 1.0,
     *,
     trials: int,
     rng: np.random.Generator,
 ) -> dict[str, np.ndarray]:
-    """Train the start on the source tasks, then descend on each of several targets.
-
-    The activation is L·tanh, which is tanh in units of L."""
+    """Train the start on the source tasks, then descend on each of several targets."""
     if step not in ("proof", "smooth"):
         raise bk.BoundkitError(f"'step' is 'proof' or 'smooth', not {step!r}.")
     points, truth = input_points(d, k), Truth.draw(d, k, trials, rng)
-    source = Samples.draw(points, truth.outputs(truth.source_tasks(T), beta), n_S, s / L, rng)
+    source = Samples.draw(points, truth.outputs(truth.source_tasks(T), beta), n_S, s, rng)
     guess = unit_rows(rng.standard_normal((trials, 1, k, d)))
     A, _ = train_source(source, guess, beta=beta, tolerance=1e-3 / n_S)
 
     targets = truth.outputs(truth.draw_targets(rng), beta)
-    sample = Samples.draw(points, targets, n_T, s / L, rng)
+    sample = Samples.draw(points, targets, n_T, s, rng)
     length = (
-        proof_step(k=k, beta=beta, gamma=gamma, kappa=kappa, s=s / L, T_PGD=T_PGD, **TANH)
+        proof_step(k=k, beta=beta, gamma=gamma, kappa=kappa, s=s, T_PGD=T_PGD, **TANH)
         if step == "proof"
         else smooth_step(A, points)
     )
     path = train_target(sample, A, gamma=gamma, kappa=kappa, steps=T_PGD, step=length)
-    return _least_risk(path, Samples.population(points, targets), L)
-
-
-def _least_risk(
-    path: Iterable[np.ndarray], population: Samples, unit: float
-) -> dict[str, np.ndarray]:
-    risks = map(population.loss, path)
-    first = next(risks)
-    return {
-        "value": unit**2 * functools.reduce(np.minimum, risks, first).mean(axis=-1),
-        "risk_0": unit**2 * first.mean(axis=-1),
-    }
+    return least_risk(path, Samples.population(points, targets))
 
 
 _SHARED: dict[str, Any] = {
@@ -146,49 +130,76 @@ theorem_5_1.experiment(
 _LONG_STEPS = _SHARED | {"k": 1, "T_PGD": "kappa*log(n_T)/3", "step": "smooth"}
 
 theorem_5_1.experiment(
-    name="large-samples", n=bk.sweep(10**4, 10**10, levels=5), beta=10**4, **_LONG_STEPS
+    name="large-samples", n=bk.sweep(10**4, 10**10, levels=5), beta="sqrt(n)", **_LONG_STEPS
 )(both_stages)
 theorem_5_1.experiment(
     name="source-scale", beta=bk.sweep(1, 1000, levels=4), n=10**8, **_LONG_STEPS
 )(both_stages)
 
 
-theorem_5_1.experiment(
-    name="every-term",
-    **_LONG_STEPS
-    | {
-        "n_T": bk.sweep(10**4, 10**16, levels=4, base=10**16),
-        "n_S": bk.sweep(10**4, 10**16, levels=4, base=10**16),
-        "beta": bk.sweep(1, 10**8, levels=4, base=10**8),
-        "T": bk.sweep(4, 40, levels=3, base=4),
-        "L": bk.sweep(1, 10**4, levels=3, base=1),
-        "mu": "4*L/sqrt(27)",
-        "grid": False,
-        "cost": "log(n_T)",
-    },
-)(both_stages)
+@theorem_5_1.experiment(
+    **_SHARED | {"k": bk.sweep(1, 8, levels=5), "d": "k + 1", "n": 30, "beta": 30, "T_PGD": "n_T"}
+)
+def widths(
+    n_T: int,
+    d: int,
+    k: int,
+    beta: float,
+    gamma: float,
+    kappa: float,
+    s: float,
+    *,
+    trials: int,
+    rng: np.random.Generator,
+) -> dict[str, np.ndarray]:
+    """Wider networks, from the true start. κ grows fast with k, so the rate is far off."""
+    points, truth = input_points(d, k), Truth.draw(d, k, trials, rng)
+    targets = truth.outputs(truth.draw_targets(rng), beta)
+    step = proof_step(k=k, beta=beta, gamma=gamma, kappa=kappa, s=s, T_PGD=n_T, **TANH)
+    sample = Samples.draw(points, targets, n_T, s, rng)
+    path = train_target(sample, true_start(d, k), gamma=gamma, kappa=kappa, steps=n_T, step=step)
+    return least_risk(path, Samples.population(points, targets))
+
+
+_BALANCED: dict[str, Any] = {
+    "mu": "4*L*m/sqrt(27)",
+    "kappa": balanced_condition,
+    "gamma": "kappa*m*beta*sqrt(n_T)",
+    "T_PGD": "n_T",
+    "k": 1,
+    "s": 0.5,
+    "nu_0": "4*floor(T/4)/T",
+    "grid": False,
+}
 
 
 @theorem_5_1.experiment(
+    name="every-term",
+    n_T=bk.sweep(10**6, 10**16, levels=6, base=10**16),
+    n_S=bk.sweep(10**6, 10**16, levels=5, base=10**16),
+    beta=bk.sweep(1, 10**8, levels=9, base=10**8),
+    T=bk.sweep(4, 40, levels=4, base=4),
+    L=bk.sweep(1, 10**8, levels=5, base=1),
+    m=3,
+    delta=0.25,
+    trials=20,
+    block=20,
+    cost="T + 30",
+    **_BALANCED,
+)
+@theorem_5_1.experiment(
     n_T=bk.sweep(1, 10**12, levels=7, base=10**4, reach=10**16),
-    n_S=bk.sweep(10**12, 10**16, levels=3, base=10**16),
-    beta=bk.sweep(1, 10**8, levels=4, base=10**8),
-    L=bk.sweep(1, 10**4, levels=3, base=1),
     m=bk.sweep(3, 300, levels=3, base=3),
+    L=bk.sweep(1, 10**4, levels=3, base=1),
     delta=bk.sweep(0.1, 0.8, levels=3, base=0.25),
-    mu="4*L*m/sqrt(27)",
-    kappa=balanced_condition,
-    gamma="kappa*m*beta*sqrt(n_T)",
-    T_PGD="n_T",
-    k=1,
+    n_S=10**16,
+    beta=10**12,
     T=4,
-    s=0.5,
-    nu_0=1,
-    trials=30,
-    block=30,
-    grid=False,
+    trials=25,
+    block=25,
     rays=[{"n_T": 4, "m": 1}],  # the proof's steps need n_T ~ m⁴ to take effect
     cost="1",
+    **_BALANCED,
 )
 def well_conditioned(
     n_S: int,
@@ -207,7 +218,7 @@ def well_conditioned(
 ) -> dict[str, np.ndarray]:
     """One neuron L·tanh(mz)/m on inputs that make κ about 10, with the proof's own step.
 
-    Three points do not pin the start down, so source training begins at the truth.
+    Source training begins at the truth, so that it ends near the global minimum.
     """
     points, unit, truth = balanced_points(m), L / m, Truth.draw(2, 1, trials, rng)
     sources = truth.source_tasks(T)
@@ -223,4 +234,4 @@ def well_conditioned(
     flow, steps = step * unit**2 * n_T, min(n_T, _MOST_STEPS)
     length = min(flow / steps, smooth_step(A, points))
     path = train_target(sample, A, gamma=gamma, kappa=kappa, steps=steps, step=length)
-    return _least_risk(path, Samples.population(points, targets), unit)
+    return least_risk(path, Samples.population(points, targets), unit)

@@ -3,8 +3,9 @@
 Starts are (trials, 1, k, d) and adaptations (trials, tasks, 2k, d + 1), as in `network`.
 """
 
+import functools
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 
@@ -80,6 +81,18 @@ def train_target(
         adaptation = into_frobenius_ball(adaptation - move, radius)
         network.adapt(adaptation)
         yield network.outputs
+
+
+def least_risk(
+    path: Iterable[np.ndarray], population: Samples, unit: float = 1.0
+) -> dict[str, np.ndarray]:
+    """The targets' mean risk at their best iterates and at the first, for outputs times `unit`."""
+    risks = map(population.loss, path)
+    first = next(risks)
+    return {
+        "value": unit**2 * functools.reduce(np.minimum, risks, first).mean(axis=-1),
+        "risk_0": unit**2 * first.mean(axis=-1),
+    }
 
 
 def proof_step(**values: float) -> float:
