@@ -165,7 +165,7 @@ def test_a_random_start_in_the_place_of_source_training_violates_theorem_5_1(mon
         return unit_rows(np.random.default_rng(0).standard_normal(A.shape)), None
 
     monkeypatch.setattr(theorem_5_1, "train_source", untrained)
-    settings = {"T": 4, "L": 1, "n_S": 10**16}
+    settings = {"T": 4, "L": 1, "beta": "sqrt(n_T)", "n_S": "n_T"}
     result = bk.claim("theorem-5.1").verify(budget="quick", experiment="every-term", set=settings)
     assert result.verdict == "violated"
 
