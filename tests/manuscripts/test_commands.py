@@ -71,6 +71,18 @@ def test_a_comment_can_declare_a_term_that_has_no_formula(audit):
     assert audit(commented(lemma, given))[1]["counts"]["tested"] == 1
 
 
+def test_a_comment_can_give_a_class_of_functions(audit):
+    lemma = r"\begin{lemma}$\|\nabla f(x)\| \le \beta$\end{lemma}"
+    _, report = audit(commented(lemma, r"given f is convex and \beta-Lipschitz; x \in \R^d"))
+    assert verdicts(report) == ["proved"]
+
+
+def test_a_definition_that_has_no_formula_gives_way_to_a_comment(audit):
+    lemma = r"\begin{lemma}Let $y \in \R^d$, $z = \Pi(y)$. Then $\|z\|^2 \le \|y\|^2$.\end{lemma}"
+    _, report = audit(commented(lemma, r"given z \in \R^d; \langle y - z, z \rangle \ge 0"))
+    assert report["counts"]["tested"] == 1
+
+
 def test_skip_leaves_out_a_statement_or_one_line(audit):
     proof = "\\begin{proof}\\[x^2 \\le x % boundkit: skip\n\\le x/2\\]\\end{proof}"
     _, report = audit(commented(FALSE, "skip") + proof)

@@ -187,3 +187,12 @@ def test_scrambled_sources_never_crash_the_reader(tmp_path):
         except BoundkitError:
             continue
     assert read > 40
+
+
+def test_a_journals_style_does_not_fail_the_audit(audit, tmp_path):
+    style = r"\renewcommand{\small}{\@setfontsize\small\@ixpt}\def\logo{\@once\logo}"
+    (tmp_path / "journal.sty").write_text(style)
+    body = r"\small\logo" + lemma("For $x>0$, $x<2x$.")
+    code, report = audit(body, preamble=r"\usepackage{journal}")
+    assert (code, report["counts"]["tested"]) == (0, 1)
+    assert [problem["is_error"] for problem in report["problems"]] == [False]

@@ -7,6 +7,7 @@ from functools import lru_cache
 from ...errors import BoundkitError
 from ...formulas.notation.parsed import ParsedLemma
 from ...formulas.notation.read import premise_subjects, read_lemma
+from ..symbols import symbols_of, symbols_of_premise
 from .question import Question
 
 
@@ -60,7 +61,21 @@ def _read(latex: str, given: list[str], framing: Framing) -> bool:
         position = getattr(error, "premise", None)
         framing.lemma, framing.error = None, _reason(error)
         framing.given = [] if position is None else [given[position]]
+    else:
+        _blame_unknown_functions(latex, framing)
     return framing.lemma is not None
+
+
+def _blame_unknown_functions(latex: str, framing: Framing) -> None:
+    """A premise about a function with no formula, as "z = Π(y)" is, would only stop the search."""
+    assert framing.lemma is not None
+    functions = framing.lemma.functions
+    for name in (functions[each].latex for each in framing.lemma.undeclared if each in functions):
+        head = symbols_of(name)[:1]
+        about = [text for text in framing.given if set(head) & set(symbols_of_premise(text))]
+        if about and not set(head) & set(symbols_of(latex)):
+            framing.lemma, framing.error, framing.given = None, f"nothing defines {name}", about[:1]
+            return
 
 
 def _reason(error: BoundkitError) -> str:

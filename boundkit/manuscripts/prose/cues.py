@@ -48,7 +48,9 @@ ASIDES = cue(
 )
 LASTING = cue(r"suppos\w+|assum\w+|case|wlog|w\.l\.o\.g|without|may")
 OTHERWISE = cue(r"otherwise|else|if not")
-DISMISSES = cue(r"trivial\w*|obvious\w*|clear(ly)?|nothing|immediate\w*|done|holds|true|easy")
+DISMISSES = cue(r"trivial\w*|obvious\w*|nothing|immediate\w*|done")
+MAY_DISMISS = cue(r"clear(ly)?|holds|true|easy")
+STILL_TO_DO = cue(r"enough|suffices|sufficient|remains|need|will")
 # Something is said of a symbol, which may be all that makes the next step true.
 DESCRIBES = cue(
     r"""(?<!in )(?<!to )\$ (is|are|was|were|lies?|has|have|satisf\w+|belongs?)( (?!,|\$|and)\S+)+

@@ -17,7 +17,7 @@ _MEANINGFUL = r"""(non-?)?(positive|negative|zero)|unit|identity(?= matri)|same|
     |\w+est|optim\w+|m(in|ax)im\w+|least|most|roots?|solutions?|symmetric|\S*definite|ortho\w+
     |diagonal|invertible|integers?|whole|natural|even|odd|probabilit\w+|\S+-probability|random
     |asymptotic\w*|approximate\w*|local\w*|limit\w*|almost|eventual\w*|large\w*|small\w*|above
-    |previous|opposite|constraints?|conditions?(?! number)|assumptions?|events?|cases?
+    |previous|opposite|constraints?|conditions?(?! number)|assumptions?|events?|cases?|form
     |is|are|be|ha(s|ve)|and|of|in|on|at|to|by|as|for|with|if|when|where|that|which|then|under
     |satisf\w+|holds?|let|the|an?"""
 _FREE = rf"(?!(?:{_MEANINGFUL})(?!\S))[^\W\d][\w'-]*(?: - - \w+)?"

@@ -109,8 +109,13 @@ def _sentence(sentence: list[Piece], walk: _Walk) -> Iterator[Goal]:
             first = replace(chain, terms=chain.terms[:2], signs=chain.signs[:1])
             walk.suppose(Context((premise_of(first),)))
     is_a_case = local.given or (walk.case != earlier_case and text.startswith("the"))
-    if is_a_case and not positions and cues.DISMISSES.search(text):
+    is_over = is_a_case and not positions and not cues.STILL_TO_DO.search(text)
+    if is_over and cues.DISMISSES.search(text):
         walk.turn(sentence)
+        walk.has_just_turned = True
+    elif is_over and cues.MAY_DISMISS.search(text):
+        walk.turn(sentence)
+        walk.merge()  # the other case is only a caution
         walk.has_just_turned = True
     else:
         new = tuple(p for p in local.given if p.fresh and not walk.declared & set(p.subjects))

@@ -32,8 +32,8 @@ _BINDING = ("that", "and", "all", "every", "any", "each")
 _STILL_SUPPOSING = cue(
     r"(suppose|assume|such that)( \S+)* (for|whenever|if)|(suppose|assume)( that)?$"
 )
-_EXISTS = cue(r"there (is|are|exists?)( \S+){1,12}? (such|so) that")
-_SUPPOSES_IT = cue(r"(suppose|assume|if|let|where)(?!.* then)")
+EXISTS = cue(r"there (is|are|exists?)( \S+){1,12}? (such|so) that")
+SUPPOSES_IT = cue(r"(suppose|assume|if|let|where)(?!.* then)")
 _STARTS_AFRESH = cue(r";|and|while|whereas|but|moreover")
 
 
@@ -60,8 +60,8 @@ def _marks(sentence: Sequence[Piece], assuming: bool) -> dict[int, str]:
         is_open = "then" not in words[:start] and (supposed or awaits_then)
         if words[start] == "then" or not is_open:
             marks[start] = "conclusion"
-    for start, end in phrases(_EXISTS, sentence):
-        if not assuming and not _SUPPOSES_IT.search(" ".join(words[:start])):
+    for start, end in phrases(EXISTS, sentence):
+        if not assuming and not SUPPOSES_IT.search(" ".join(words[:start])):
             marks = {at: mark for at, mark in marks.items() if not start <= at < end}
             marks |= {start: "supposition", end - 2: "conclusion"}
     if (end := antecedent(sentence)) > 0:

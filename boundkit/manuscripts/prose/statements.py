@@ -11,7 +11,7 @@ from .cases import superseded
 from .clauses import read_clause
 from .conditions import defines, is_range
 from .idle_words import without_paraphrase
-from .roles import CONCLUDES, CONDITIONS, SUPPOSES, asserted
+from .roles import CONCLUDES, CONDITIONS, EXISTS, SUPPOSES, SUPPOSES_IT, asserted
 from .sentences import cue, formulas, not_understood, phrases, quoted, sentences, skeleton, word_of
 from .vocabulary import REVERSES
 
@@ -159,6 +159,8 @@ def _untestable(sentence: Sequence[Piece]) -> str:
     text = skeleton(sentence)
     if _EQUIVALENCE.search(text):
         return "it is one side of an equivalence"
+    if (exists := EXISTS.search(text)) and not SUPPOSES_IT.search(text[: exists.start()]):
+        return "it asserts that something exists"
     if REVERSES.search(text) and not set(text.split()) & {"or", "either", "unless", "except"}:
         return "it stands in a sentence with a negation"
     return ""

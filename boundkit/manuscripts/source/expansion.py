@@ -44,6 +44,7 @@ class Expansion:
         self._conditionals = Conditionals(self.definitions.macros)
         self._folder = os.path.dirname(main)
         self._open: list[Path] = []
+        self._of_styles: set[str] = set()  # macros
         self._bytes = 0
         self._allowance = 10 * CALL_ALLOWANCE  # of all calls together
         self._nesting: list[tuple[Path, ...]] = []  # the files that were open at each reading
@@ -107,6 +108,7 @@ class Expansion:
         written = tokenise(comment.text[1:].partition("%")[0].replace("$", ""), "")
         self._expand(Stream(tokens_at(comment.place, *(token.text for token in written))))
         text, self.tokens[start:] = spelled(self.tokens[start:]), []
+        text = re.sub(r" (?=-[A-Za-z]{4})", "", text)  # as in "\beta-smooth"
         return Token(f"%{text}", comment.place)
 
     def _macro(self, token: Token, stream: Stream) -> Macro | None:
@@ -125,7 +127,8 @@ class Expansion:
         return own[token.text == r"\end"]
 
     def _run_away(self, call: Token) -> None:
-        problem = SourceProblem(*call.place, _endless(call))
+        # A journal's style may hold TeX that is not followed here, and its user cannot mend that.
+        problem = SourceProblem(*call.place, _endless(call), call.text not in self._of_styles)
         if problem not in self.problems[-1:]:
             self.problems.append(problem)
             self.tokens.append(Token(RUNAWAY, call.place))
@@ -152,7 +155,9 @@ class Expansion:
     def _read_definitions(self, file: str) -> None:
         """A style file holds much TeX that is not understood, so only its definitions are kept."""
         tokens, problems = len(self.tokens), len(self.problems)
+        known = set(self.definitions.macros)
         self._read(file)
+        self._of_styles |= self.definitions.macros.keys() - known
         self.tokens[tokens:] = [token for token in self.tokens[tokens:] if token.is_directive]
         del self.problems[problems:]
 

@@ -10,6 +10,7 @@ from .tokens import Stream, Token, spelled, tokenise, tokens_at
 _KEPT = re.compile(
     r"\\(begin|end|item|label|(eq|c|C|auto)?ref|cite[pt]?|(sub)*section|chapter|(sub)?paragraph"
     r"|left|right|[td]?frac|sqrt|sum|prod|(wide)?(bar|hat|tilde|check)|overline|emph|tag|text"
+    r"|maketitle|(normal|footnote|script)size|small|tiny|(?i:large|huge)|caption|thanks|appendix"
     r"|footnote|input|include|qed(here)?|(end)?proof|def|let|newtheorem|[^A-Za-z@])"
 )
 ABSENT, TRUE, FALSE = r"\NoValue", r"\BooleanTrue", r"\BooleanFalse"
