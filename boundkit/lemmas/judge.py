@@ -17,7 +17,7 @@ from .mend import mends
 from .premises.contradiction import refuse_if_contradictory
 from .premises.space import LemmaSpace
 from .probability.closed_form import closed_form
-from .probability.enumeration import enumerated
+from .probability.enumeration import MOST_COINS, enumerated
 from .probability.sampling import sampled
 from .proving import with_proofs
 from .result import LemmaResult
@@ -62,7 +62,9 @@ def _searched(lemma: ParsedLemma, seed: int, budget: Budget) -> list[LemmaResult
         few = enumerated(lemma)
         exact = _searched(few, seed, budget) if few else [None] * len(lemma.links)
         return [
-            found if found and found.verdict.fails else sampled(lemma, link, budget, rng)
+            found
+            if found and found.verdict.fails
+            else _beyond(found, sampled(lemma, link, budget, rng))
             for found, link in zip(exact, lemma.links, strict=True)
         ]
     space = LemmaSpace(lemma)
@@ -70,6 +72,14 @@ def _searched(lemma: ParsedLemma, seed: int, budget: Budget) -> list[LemmaResult
         _search(space, compiled, link, lemma, budget, rng)
         for compiled, link in zip(space.lemma.links, lemma.links, strict=True)
     ]
+
+
+def _beyond(exact: LemmaResult | None, simulated: LemmaResult) -> LemmaResult:
+    """If both the few copies and the simulation pass, the exact ratio is the one to report."""
+    if not (exact and exact.verdict.holds and simulated.verdict.holds):
+        return simulated
+    summary = f"{exact.summary} That is exact for up to {MOST_COINS} copies. {simulated.summary}"
+    return replace(exact, summary=summary, evaluations=exact.evaluations + simulated.evaluations)
 
 
 def _search(

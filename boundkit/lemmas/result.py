@@ -38,6 +38,7 @@ class LemmaPlot:
     lines: Mapping[str, tuple[Any, Any]]
     marked: tuple[Any, Any] = ((), ())
     level: float | None = None  # a ratio above this fails
+    names: tuple[str, ...] = ()  # of the marked points
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
@@ -146,6 +147,8 @@ class LemmaResult(Result):
         for label, (across, up) in plot.lines.items():
             panel.plot(across, up, label=label, marker="." if len(across) < 50 else "")
         panel.plot(*plot.marked, "o", color="black", label="witness" if len(plot.marked[0]) else "")
+        for name, *point in zip(plot.names, *plot.marked, strict=False):
+            panel.annotate(name, tuple(point), (4, 6), textcoords="offset points", parse_math=False)
         for axis, scale in enumerate((panel.set_xscale, panel.set_yscale)):
             values = [value for line in plot.lines.values() for value in line[axis]]
             if min(values) > 0 and max(values) > 200 * min(values):

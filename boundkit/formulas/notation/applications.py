@@ -323,6 +323,10 @@ class Applications(ABC):
             return Syntax("gradient", stem, (self.whole(bracket),), first.place)
         if special := self._special("_".join([name, *(x.text for x in indices)]), first):
             return Syntax("function", special, tuple(self.listed(bracket)), first.place)
+        if name.partition("_")[0].lower() in ("prox", "proj"):
+            raise first.place.error(
+                r"give this point by its condition, as in x - y = \eta \nabla f(y) for a prox."
+            )
         # KL(p \| q) has two arguments.
         bars = [replace(x, text=",") if x.text in (r"\|", r"\Vert") else x for x in bracket.items]
         if name not in context.functions and all(x.text not in (",", ";") for x in bars):

@@ -130,6 +130,8 @@ def take_minimised(parser: ExpressionParser, cursor: Cursor) -> Syntax | None:
     first = cursor.popleft()
     if word != "arg":
         cursor.appendleft(replace(first, text=r"\min"))
+    last = cursor[-1] if cursor else first
+    parser.context.functions.update([last.text] if last.text in lexicon.FUNCTION_LETTERS else [])
     lowest = parser.expression(cursor, first)
     if lowest.kind != "name" or not lowest.text.endswith("_star"):
         raise first.place.error("only the minimiser of a described function, over all, is read.")

@@ -28,6 +28,9 @@ def take_clause(parser: ExpressionParser, cursor: Cursor, *, may_be_bare: bool) 
         return explained
     if (paired := _of_a_tuple(parser, cursor)) is not None:
         return paired
+    if [cursor.text(at).lower() for at in range(3)] == ["the", "gradient", "of"]:
+        del cursor[2], cursor[1]
+        cursor[0] = replace(cursor[0], text=r"\nabla", font="")
     description, first = Description(), cursor[0]
     is_article = cursor.text() in ("a", "A") and cursor.text(1).lower() in lexicon.PROSE - _VERBS
     if is_prose(cursor[0]) or (is_article and cursor.text() == "a" and _ends_in_symbol(cursor)):
@@ -47,7 +50,9 @@ def take_clause(parser: ExpressionParser, cursor: Cursor, *, may_be_bare: bool) 
     facts, is_said = [], bool(description.words)
     if cursor.text() == ":" and any(lexeme.text == r"\to" for lexeme in cursor):
         facts, is_said = _signature(parser, cursor, subjects), True
-    elif cursor.text() in lexicon.MEMBERSHIP and not is_prose(cursor.peek(1)):
+    elif cursor.text() in lexicon.MEMBERSHIP and (
+        cursor.text(1).startswith("arg") or not is_prose(cursor.peek(1))
+    ):
         facts, is_said = _membership(parser, cursor, subjects), True
     elif cursor.text() == r"\notin":
         inside = take_set(parser, cursor, cursor.popleft())

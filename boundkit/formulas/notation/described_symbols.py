@@ -32,6 +32,8 @@ def with_least_values(facts: list[Fact], context: ReadingContext) -> list[Fact]:
         )
         if is_defined:
             continue
+        if any(f.text == "concave" and f.subject.text == function for f in facts):
+            raise least.place.error("this is read as a least value; state it of a convex function.")
         points = [f.parts[1] for f in facts if f.text == "minimiser" and f.subject.text == function]
         point = (
             points[0]

@@ -5,6 +5,7 @@ from dataclasses import replace
 from ..reading.lexemes import Cursor, Lexeme
 from ..reading.vocabulary import words
 from . import lexicon
+from .chains import take_chain
 from .distributions import BY_SPELLING
 from .expressions import ExpressionParser
 from .factors import unexpected
@@ -23,6 +24,8 @@ _IDLE = words(
     parameter parameters interval lies lie belongs belong takes take
     values drawn follows follow usual"""
 )
+_CONSTANTS = ("parameter", "constant", "modulus")
+_OF_A_FUNCTION = ("minimiser", "stationary", "subgradient")
 _SYNONYMS = {
     **{f"strictly {word}": word for word in words("positive negative increasing decreasing")},
     "non negative": "nonnegative",
@@ -53,7 +56,17 @@ _SYNONYMS = {
     "minimises": "minimiser",
     "minimum": "minimiser",
     "argmin": "minimiser",
+    "lipschitz continuous": "lipschitz",
     "lipschitz gradient": "smooth",
+    "lipschitz smooth": "smooth",
+    "gradient lipschitz": "smooth",
+    "non convex": "nonconvex",
+    "not necessarily": "possibly",
+    "possibly convex": "nonconvex",
+    "possibly nonconvex": "nonconvex",
+    "bounded below": "bounded_below",
+    "bounded from": "bounded",
+    "critical": "stationary",
     "gaussian": "normal",
     "signs": "rademacher",
     "rademacher rademacher": "rademacher",
@@ -75,7 +88,7 @@ def starts_description(cursor: Cursor, parser: ExpressionParser, at: int = 0) ->
             word = lexeme.text.lower()
             if position == at:
                 return word not in ENDS and word not in ("and", "or", "let")
-            return word in WITH_A_PARAMETER
+            return word in WITH_A_PARAMETER or word == "gradient"
         if lexeme.text in (",", *lexicon.SIGNS, r"\in", r"\sim"):
             return False
     return False
@@ -86,7 +99,9 @@ def take_description(parser: ExpressionParser, cursor: Cursor, found: Descriptio
     while cursor:
         lexeme, following = cursor[0], cursor.peek(1)
         word = word_of(lexeme).lower()
-        if word in (",", "and"):
+        if word == "(" and last and all(map(is_prose, lexeme.items)):  # (possibly nonconvex)
+            cursor.push(cursor.popleft().items, lexeme.gap)
+        elif word in (",", "and"):
             if not starts_description(cursor, parser, 1 + (cursor.text(1) == "and")):
                 break
             cursor.popleft()
@@ -118,19 +133,18 @@ def take_description(parser: ExpressionParser, cursor: Cursor, found: Descriptio
                 cursor.skip(text)
         elif word in BY_SPELLING and (_has_parameters(cursor) or word == "chi"):
             found.predicates.append(take_distribution(parser, cursor, lexeme))
-        elif (word == "with" and cursor.text(1) in ("mean", "parameter", "constant", "rate")) or (
-            word == "with" and is_prose(following) and cursor.text(1) not in ("probability", "all")
-        ):
+        elif word == "with" and _is_part_of_a_description(parser, cursor):
             cursor.popleft()
-        elif word in ("mean", "variance", "rate", "parameter", "constant") and _is_formula(
-            following
-        ):
+        elif word in ("mean", "variance", "rate", *_CONSTANTS) and _is_formula(following):
             cursor.popleft()
             lacking = [x for x in found.words if x in WITH_A_PARAMETER - set(found.parameters)]
-            key = lacking[-1] if lacking and word in ("parameter", "constant") else word
+            key = lacking[-1] if lacking and word in _CONSTANTS else word
             if key == word == "constant" or (key == word == "parameter" and not last):
                 break  # "a constant c"
-            found.parameters[key] = parser.expression(cursor, lexeme)
+            found.parameters[key] = value = parser.expression(cursor, lexeme)
+            if cursor.text() in lexicon.SIGNS:  # with constant L > 0
+                bounds = take_chain(parser, cursor, [(value, ())])[0]
+                found.predicates.append(lambda _, bounds=bounds: bounds)
         elif word == "a" and following and (is_prose(following) or last in ("", "is")):
             if cursor.text(1).lower() in WITH_A_PARAMETER and not following.gap:
                 pending = parser.expression(cursor, lexeme)
@@ -145,11 +159,12 @@ def take_description(parser: ExpressionParser, cursor: Cursor, found: Descriptio
                 found.parameters[word], pending = pending, None
             if word not in _IDLE or word in ("iid", "independent"):
                 last = _add_word(found, last, word, lexeme)
-            if (last in ("minimiser", "subgradient") and word in (last, "of")) or word.endswith(
-                ("ser", "zer", "ses", "zes", "mum")
-            ):
-                cursor.skip("of")
+            if last in _OF_A_FUNCTION and last not in found.parameters:
+                for text in ("point", "of"):
+                    cursor.skip(text)
                 found.parameters[last] = parser.expression(cursor, lexeme)
+                if last == "subgradient" and cursor.skip("at"):
+                    found.parameters["at"] = parser.expression(cursor, lexeme)
         elif _parameter_follows(cursor) and pending is None:
             pending = parser.expression(cursor, lexeme)
         elif lexeme.is_word and len(lexeme.text) > 2 and lexeme.text not in lexicon.SPELT_OUT:
@@ -158,6 +173,13 @@ def take_description(parser: ExpressionParser, cursor: Cursor, found: Descriptio
             break
     if pending:
         found.parameters["matrix"] = pending
+
+
+def _is_part_of_a_description(parser: ExpressionParser, cursor: Cursor) -> bool:
+    """Whether "with" goes on about the same subject, or else starts another premise."""
+    return cursor.text(1) not in ("probability", "all") and (
+        is_prose(cursor.peek(1)) or starts_description(cursor, parser, 1)
+    )
 
 
 def _is_formula(lexeme: Lexeme | None) -> bool:
@@ -174,7 +196,7 @@ def _parameter_follows(cursor: Cursor) -> bool:
         if position and lexeme.text in (r"\times", "x") and position + 1 < len(cursor):
             return True
         if is_prose(lexeme):
-            return lexeme.text.lower() in WITH_A_PARAMETER
+            return lexeme.text.lower() in (*WITH_A_PARAMETER, "gradient")
         if lexeme.text in (",", *lexicon.SIGNS, r"\in"):
             break
     return False

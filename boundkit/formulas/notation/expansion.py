@@ -24,6 +24,11 @@ def without_defined_functions(facts: list[Fact], context: ReadingContext) -> lis
     described = {
         f.subject.text for f in facts if f.kind == "function" and f.text not in ("", "domain")
     }
+    by_formula = {f.subject.text for f in facts if _defines(f, "call")} - described
+    while derivative := next(
+        (f for f in facts if _defines(f, "gradient") and f.subject.text in by_formula), None
+    ):
+        facts = _inlined([fact for fact in facts if fact is not derivative], derivative)
     while definition := next(
         (f for f in facts if _defines(f, "call") and f.subject.text not in described), None
     ):
@@ -105,7 +110,7 @@ def _inlined(facts: list[Fact], definition: Fact) -> list[Fact]:
 
     def written_out(part: Syntax) -> Syntax:
         if (part.kind, part.text) == ("gradient", head.text) and head.kind == "call":
-            raise part.place.error("write out the derivative of a function that has a formula.")
+            raise part.place.error(r"give this derivative a formula too, as in \nabla f(x) = 2x.")
         if (part.kind, part.text) != (head.kind, head.text):
             return part
         if len(part.parts) != len(head.parts):

@@ -120,7 +120,8 @@ PROSE = words(
     tail riemann lambert logarithm binary entropy logistic valued point points interval euler
     from fixed lies lie belongs belong takes take values drawn follows follow length
     usual base convention squared degrees freedom skew anti antisymmetric row column
-    coordinatewise"""
+    coordinatewise modulus closed proper possibly necessarily nonconvex bounded below stationary
+    critical"""
 )
 # Words that are two symbols as often as not, as in ax + by or e^{at}.
 SHORT_PROSE = frozenset(word for word in PROSE if len(word) == 2)

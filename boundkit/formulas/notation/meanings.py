@@ -18,7 +18,9 @@ _SIGNS = {
     "nonzero": "!=",
 }
 _ORDERS = {"nonincreasing": "<=", "nondecreasing": ">=", "decreasing": "<", "increasing": ">"}
-_OF_FUNCTIONS = words("function convex concave continuous differentiable smooth strongly lipschitz")
+# Of a function with finite values, whose least value is assumed to exist only where it is used.
+_SAY_NOTHING = words("function continuous differentiable closed proper nonconvex bounded_below")
+_OF_FUNCTIONS = _SAY_NOTHING | words("convex concave smooth strongly lipschitz")
 
 
 @dataclass
@@ -38,10 +40,16 @@ def described(subject: Syntax, description: Description) -> list[Fact]:
     facts = [fact for predicate in description.predicates for fact in predicate(subject)]
     if has("iid", "independent"):
         facts.append(Fact("distribution", "independent", (subject,), subject.place))
-    if has("minimiser"):
+    if _OF_FUNCTIONS & set(left):
+        if has("minimiser"):  # f is convex with minimiser y
+            facts.append(
+                Fact("function", "minimiser", (subject, values["minimiser"]), subject.place)
+            )
+        facts += _of_function(subject, left, {k: v for k, v in values.items() if k != "minimiser"})
+    elif has("minimiser"):
         facts.append(Fact("function", "minimiser", (values["minimiser"], subject), subject.place))
-    elif _OF_FUNCTIONS & set(left):
-        facts += _of_function(subject, left, values)
+    elif word := next((x for x in ("stationary", "subgradient") if has(x)), None):
+        facts += _of_a_gradient(subject, values[word], values.get("at"), word)
     elif spelling := next((word for word in left if word in BY_SPELLING), None):
         name = BY_SPELLING[spelling]
         given = [values[key] for key in ("mean", "variance", "parameter", "rate") if key in values]
@@ -57,6 +65,13 @@ def described(subject: Syntax, description: Description) -> list[Fact]:
     return facts
 
 
+def _of_a_gradient(x: Syntax, function: Syntax, point: Syntax | None, word: str) -> list[Fact]:
+    if function.kind != "name" or (point is None) != (word == "stationary"):
+        raise function.place.error("write 'a stationary point of f', or 'a subgradient of f at x'.")
+    gradient = x.made("gradient", point or x, text=function.text)
+    return [relation(x, "==", gradient) if point else relation(gradient, "==", x.number(0))]
+
+
 def _of_function(subject: Syntax, left: dict[str, Lexeme], values: dict[str, Syntax]) -> list[Fact]:
     is_gradient = subject.kind == "gradient" or subject.text.endswith("_prime")
     if subject.kind not in ("name", "gradient"):
@@ -65,7 +80,7 @@ def _of_function(subject: Syntax, left: dict[str, Lexeme], values: dict[str, Syn
     facts = [Fact("function", "", (name,), subject.place)]
     for value in (value for word, value in values.items() if word not in WITH_A_PARAMETER):
         raise value.place.error("this is not understood here.")
-    for word in ("function", "continuous", "differentiable", "real"):
+    for word in (*_SAY_NOTHING, "real"):
         left.pop(word, None)
     for word in ("strongly", "convex", "concave", "smooth", "lipschitz"):
         lexeme = left.pop(word, None)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from ..reading.lexemes import Cursor, Gap, Lexeme
 from ..reading.vocabulary import words
 from . import lexicon
+from .classes import as_a_class
 from .clauses import take_clause
 from .expressions import ExpressionParser
 from .factors import unexpected
@@ -92,7 +93,11 @@ def _clauses(parser: ExpressionParser, lexemes: list[Lexeme]) -> list[_Clause]:
         elif word in ("for", r"\forall", "forall"):
             cursor.popleft()
             is_all = word != "for" or cursor.text() in _ALL
-            if cursor.text() in ("some", "a", "an") and cursor.text() != "a":
+            is_of_a_class = clauses and any(f.kind == "function" for f in clauses[-1].facts)
+            if is_of_a_class and cursor.skip("some"):  # L-smooth for some L > 0
+                joint = word
+                continue
+            if cursor.text() in ("some", "an"):
                 raise unexpected(cursor[0])
             if cursor.text() in _ALL:
                 cursor.popleft()
@@ -161,6 +166,12 @@ def _bound_names(clause: _Clause) -> list[Syntax]:
     return list(dict.fromkeys(side for side in sides if side.kind == "name"))
 
 
+def _listed_names(clause: _Clause) -> list[Syntax]:
+    """Those that a clause only declares, and so leaves free to be any point."""
+    is_free = all(fact.kind == "declaration" and not fact.whole for fact in clause.facts)
+    return _bound_names(clause) if is_free else []
+
+
 def _binds(clause: _Clause, letters: set[str]) -> bool:
     is_range = any(fact.text == "range" for fact in clause.facts)
     has_members = any(fact.members() for fact in clause.facts)
@@ -198,6 +209,9 @@ def _unbound(clauses: list[_Clause]) -> list[Fact]:
     others = [fact for clause in clauses if clause not in quantified for fact in clause.facts]
     if any(fact.is_equation and fact.subject.kind == "call" for fact in others):
         return others
+    everywhere = {x.text for c in quantified if c.role == "for all" for x in _listed_names(c)}
+    if len(others) == len(quantified) == 1 and (defined := as_a_class(others[0], everywhere)):
+        return defined
     used = {name for fact in others for part in fact.parts for name in part.names()}
     for clause in quantified:
         for name in _bound_names(clause)[:1]:

@@ -19,7 +19,8 @@ from .forms import minus
 from .stages import Recipe, Rewrite, member
 
 _MOST_UNKNOWNS = 150  # of a linear system, which is solved anew for each draw
-_MOST_EXACT_PRODUCTS = 20_000  # to solve one in fractions: about half a second
+_MOST_PRODUCTS = 20_000  # to solve one, as a witness needs it solved in fractions too
+_STEPS_TO_ASSIGN = 8
 _SECANT_STEPS = 24
 
 
@@ -78,6 +79,8 @@ def _assign(scope: Scope, inner: Scope, change: Rewrite, inside: Any) -> None:
     target, value = scope.program.compile(change.target), inner[scope.program.compile(change.value)]
     name = target.text or target.arguments[0].text
     old = scope.values[name]
+    if scope.meter:
+        scope.meter.steps += _STEPS_TO_ASSIGN
     if target.operation == "symbol":
         new = scope.arithmetic.rearranged(lambda a: np.broadcast_to(a, old.shape), value)
         return scope.set(name, new)
@@ -104,6 +107,8 @@ def _project(scope: Scope, recipe: Recipe) -> None:
     at_basis = scope.binding(name, arithmetic.number(basis), count + 1)
     values = np.concatenate(list(_residuals(at_basis, recipe, rows)), -1)
     matrix = np.moveaxis(values[:-1] - values[-1], 0, -1)
+    if math.prod(matrix.shape[-2:]) * min(matrix.shape[-2:]) > _MOST_PRODUCTS:
+        raise TooLargeError
     if scope.meter:
         scope.meter.factorise(*matrix.shape[-2:])
     flat = old.reshape(rows, count)
@@ -111,8 +116,6 @@ def _project(scope: Scope, recipe: Recipe) -> None:
     if isinstance(arithmetic, Exact):
         if all(entry.sign() == 0 for entry in missed.flat):
             return
-        if matrix.size * min(matrix.shape[-2:]) > _MOST_EXACT_PRODUCTS:
-            raise TooLargeError
         inverse = pseudoinverse(matrix[0], lenient=True)
     else:
         inverse = arithmetic.apply("pseudoinverse", [matrix])

@@ -132,6 +132,8 @@ class Ladder:
         self.climbs.append(climb)
         is_rising, size = True, 1
         while size <= LONGEST_SUM:
+            if climb and 2 * climb[-1].arena.call_cost > self.effort:
+                return  # a long recurrence: even to price the next rung is to run it
             survey = self.survey_at(tuple(size if grows else 2 for grows in direction))
             size *= 2
             if survey is None or (climb and survey is climb[-1]):
