@@ -1,4 +1,4 @@
-"""The Davis–Kahan theorem: a lemma whose premises are definitions."""
+"""The Davis–Kahan theorem: a lemma between matrices, with an eigenvector as a premise."""
 
 import boundkit as bk
 
@@ -22,12 +22,8 @@ davis_kahan.lemma(
         r"\|\hat v\| = 1",
         r"\theta > 0",
         r"\Sigma = I + \theta v v^\top",
-        # Every PSD matrix whose leading eigenvector is v̂ has this form.
-        r"M \in \mathbb{R}^{d \times d}",
-        r"M \succeq 0",
-        r"P = I - \hat v \hat v^\top",
-        r"\lambda \ge \lambda_{\max}(P M P)",
-        r"\hat\Sigma = \lambda \hat v \hat v^\top + P M P",
+        r"\hat\Sigma \succeq 0",
+        r"\hat\Sigma \hat v = \lambda_{\max}(\hat\Sigma) \hat v",
     ],
     name="leading-eigenvector",
     description="The norm on the left is the sine of the angle between the two vectors.",

@@ -1,9 +1,5 @@
 """Khintchine's inequality: a search that finds the sharp constant."""
 
-import itertools
-
-import numpy as np
-
 import boundkit as bk
 
 khintchine = bk.Claim(
@@ -15,9 +11,7 @@ khintchine = bk.Claim(
     assumes=["independent uniform signs ε_i"],
 )
 
-
-@khintchine.search({"n": bk.spaces.size(1, 6), "a": bk.spaces.vector("n")})
-def all_signs(a: np.ndarray) -> tuple[float, float]:
-    """The mean runs over all 2ⁿ choices of signs."""
-    signs = np.array(list(itertools.product((-1, 1), repeat=len(a))))
-    return float(np.linalg.norm(a)), np.abs(signs @ a).mean()
+khintchine.lemma(
+    [r"a \in \mathbb{R}^n", r"\epsilon_1, \dots, \epsilon_n are i.i.d. Rademacher"],
+    name="all-signs",
+)

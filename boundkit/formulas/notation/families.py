@@ -45,6 +45,10 @@ def with_implied_quantifiers(facts: list[Fact]) -> list[Fact]:
     in_sums = {part.parts[0].text for part in parts if part.kind == "binder"}
     subjects = {side.text for fact in premises for side in fact.parts if side.kind == "name"}
 
+    defined: dict[str, set[str]] = {}
+    for head in (f.subject for f in premises if f.is_equation and f.subject.kind == "member"):
+        defined.setdefault(key_of(head), set()).update(head.names())
+
     def quantified(fact: Fact) -> Fact:
         is_plain_definition = fact.is_equation and fact.subject.kind == "name"
         if fact.is_claim or is_plain_definition or fact.kind == "function":
@@ -66,6 +70,8 @@ def with_implied_quantifiers(facts: list[Fact]) -> list[Fact]:
                 if families
                 else letters
             )
+        if fact.is_equation and len(defined.get(key_of(fact.subject), ())) > 1:
+            letters = [x for x in letters if x.islower()]  # in a_S = ... and a_T = ..., labels
         free = [
             x
             for x in dict.fromkeys(letters)

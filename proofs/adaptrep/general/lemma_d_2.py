@@ -1,11 +1,8 @@
 """Lemma D.2: the empirical risk is Lipschitz in the vector of predictions."""
 
-import numpy as np
-
 import boundkit as bk
 
 from ..citation import cite
-from ..tools.losses import ANY_LOSS, LOSSES
 
 claim = bk.Claim(
     "lemma-D.2",
@@ -20,16 +17,9 @@ claim = bk.Claim(
     leans_on=["Assumption 4.2 is read from the proofs"],
 )
 
-PREDICTIONS = {
-    "n": bk.spaces.size(1),
-    "y_hat": bk.spaces.vector("n"),
-    "y": bk.spaces.vector("n"),
-    "loss": ANY_LOSS,
-}
-
-
-@claim.search(over=PREDICTIONS, evaluations=5000)
-def gradient_size(y_hat: np.ndarray, y: np.ndarray, loss: str) -> tuple[float, float]:
-    """The squared gradient at any predictions and labels."""
-    gradient = LOSSES[loss].slope(y_hat, y) / len(y)
-    return float(gradient @ gradient), 1 / len(y)
+claim.lemma(
+    [r"s \in [-1, 1]^n"],
+    name="gradient-size",
+    statement=r"\|s/n\|^2 \le \frac{1}{n}",
+    description="s holds the loss's slopes at the n predictions, so this covers every such loss.",
+)

@@ -1,13 +1,10 @@
 """Lemma E.5: on the target's adaptations, a network meets Assumption 4.4."""
 
-import numpy as np
-
 import boundkit as bk
 
 from ..citation import cite
 from . import setting
-from .activations import STARTS, TARGET_STAGE, Activation, activations
-from .network import doubled, start_weights
+from .network_premises import ACTIVATION, FEATURES, HESSIAN, START, TARGET_MOVE
 
 lemma_e_5 = bk.Claim(
     "lemma-E.5",
@@ -21,34 +18,26 @@ lemma_e_5 = bk.Claim(
     ],
 )
 
-SAMPLES = {
-    **activations(),
-    **STARTS,
-    "n": bk.spaces.size(1, 2),
-    "X": bk.spaces.stack(bk.spaces.ball("d"), "n"),
-}
+SAMPLES = [*ACTIVATION, *START, r"x_1, \dots, x_n \in \mathbb{R}^d", r"\|x_i\| \le 1"]
+_MEAN = r"\frac{\gamma^2}{n} \sum_{i=1}^n"
+_OF_HESSIANS, _OF_GRADIENTS = r"\lesssim \gamma^2 (\mu + L)^2", r"\lesssim \gamma^2 L^2 k"
 
-
-@lemma_e_5.part(
+lemma_e_5.part(
     "hessian",
-    statement=r"\sup_{u \in C_T} \frac{1}{n_T} \sum_i \|\nabla^2 f^\gamma_{\theta_0 + u}(x_i)\|_2^2"
-    r" \lesssim \gamma^2 (\mu + L)^2",
-).search(over=SAMPLES | TARGET_STAGE, evaluations=1500)
-def hessians(
-    shape: str, L: float, m: float, A: np.ndarray, X: np.ndarray, u: np.ndarray
-) -> tuple[float, float]:
-    """Both sides over γ², anywhere in C_T."""
-    sigma = Activation(shape, L, m)
-    B, w = doubled(A) + u[:, :-1], start_weights(len(A))[:, 0] + u[:, -1]
-    return sum(sigma.hessian_norm(B, w, x) ** 2 for x in X) / len(X), (sigma.mu + L) ** 2
-
-
-@lemma_e_5.part(
+    statement=r"\sup_{u \in C_T} \frac{1}{n_T} \sum_i \|\nabla^2 f^\gamma_{\theta_0 + u}(x_i)\|_2^2 "
+    + _OF_HESSIANS,
+).lemma(
+    [*SAMPLES, *HESSIAN, *TARGET_MOVE],
+    statement=_MEAN + r" \max_{1 \le j \le k} \max \bigl("
+    r" h(\langle u_j, x_i \rangle + (\Delta x_i)_j, w_j + 1, x_i),"
+    r" h(\langle u_j, x_i \rangle + (\Gamma x_i)_j, v_j - 1, x_i) \bigr)^2 " + _OF_HESSIANS,
+    description="Each Hessian has the norm of its largest block, anywhere in C_T.",
+)
+lemma_e_5.part(
     "gradient",
-    statement=r"\frac{1}{n_T} \sum_i \|\nabla f^\gamma_{\theta_0}(x_i)\|_2^2"
-    r" \lesssim \gamma^2 L^2 k",
-).search(over=SAMPLES, evaluations=1500)
-def gradients(shape: str, L: float, m: float, A: np.ndarray, X: np.ndarray) -> tuple[float, float]:
-    """Both sides over γ², at the start."""
-    sigma = Activation(shape, L, m)
-    return sum(sigma.feature_norm(A, x) ** 2 for x in X) / len(X), L**2 * len(A)
+    statement=r"\frac{1}{n_T} \sum_i \|\nabla f^\gamma_{\theta_0}(x_i)\|_2^2 " + _OF_GRADIENTS,
+).lemma(
+    [*SAMPLES, FEATURES, r"\gamma > 0"],
+    statement=f"{_MEAN} R(x_i) {_OF_GRADIENTS}",
+    description="At the start, the gradient is γ times the features.",
+)

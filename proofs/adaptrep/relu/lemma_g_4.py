@@ -12,12 +12,28 @@ import sympy
 import boundkit as bk
 
 from ..citation import cite
-from ..linear.truth_spaces import exact_off_span, exact_square
 from .adapted_error import adapted_error, whitened_complement
 
 _SOURCE = cite("Lemma G.4")
 _MISSED = r"\frac{1}{T} \|P^\perp(\Sigma^{1/2} A_0) \, \Sigma^{1/2} A^* V^*\|_F^2"
 
+_MISSED_ON_AVERAGE = r"\frac{\|M A^*\|_F^2}{2 \varepsilon k}"
+
+# The columns of S span the last k coordinates, in any basis. M is P^⊥(Σ^(1/2) A_0) Σ^(1/2).
+PREMISES = [
+    r"1 \le k \le 3",
+    r"d \ge 2 k + 1",
+    r"\varepsilon = k/d",
+    r"S, R, A_0 \in \mathbb{R}^{d \times k}",
+    r"S^\top S = I",
+    r"A_0^\top A_0 = I",
+    r"Q = I - S S^\top",
+    r"A^* = Q R (R^\top Q R)^{-1/2}",
+    r"\Sigma = \varepsilon Q + S S^\top",
+    r"M = (\sqrt{\varepsilon} Q + S S^\top)"
+    r" (I - A_0 (A_0^\top \Sigma A_0)^{-1} A_0^\top \Sigma)",
+]
+# The same for the searches that minimise over the adaptations, which text cannot say.
 CONSTRUCTION = {
     "k": bk.spaces.size(1, 3),
     "d": bk.spaces.size(lambda k: 2 * k + 1, lambda k: 2 * k + 2),
@@ -66,12 +82,18 @@ lemma_g_4 = bk.Claim(
 
 def _exact_projection(epsilon: Any, frame: Any, A_0: Any) -> Any:
     whiten = sympy.diag(*[sympy.sqrt(epsilon)] * frame.rows, *[1] * frame.cols)
-    return exact_off_span(whiten * A_0) * whiten
+    span = whiten * A_0
+    gram = span.T * span
+    return whiten - span * gram.adjugate() * span.T * whiten / gram.det(method="berkowitz")
+
+
+def _exact_square(A: Any) -> Any:
+    return sum(entry**2 for entry in A)
 
 
 def _exact_missed(epsilon: Any, frame: Any, A_0: Any) -> Any:
     project = _exact_projection(epsilon, frame, A_0)
-    return exact_square(project[:, : frame.rows] * frame) / (2 * epsilon * frame.cols)
+    return _exact_square(project[:, : frame.rows] * frame) / (2 * epsilon * frame.cols)
 
 
 def _exact_sides(epsilon: Any, frame: Any, A_0: Any) -> Any:
@@ -82,35 +104,20 @@ def _exact_sides(epsilon: Any, frame: Any, A_0: Any) -> Any:
     errors = []
     for v, s in zip(*_balanced_design(k), strict=True):
         task = shared * sympy.Matrix(v) + sympy.Matrix([0] * rows + list(s))
-        overshoot = 2 * exact_square(unfitted * task) / k  # |e|² over its limit, for an exact fit
+        overshoot = 2 * _exact_square(unfitted * task) / k  # |e|² over its limit, for an exact fit
         shortfall: Any = 0 if overshoot <= 1 else 1 - 1 / sympy.sqrt(overshoot)
-        errors.append(shortfall and shortfall**2 * exact_square(project * task))
+        errors.append(shortfall and shortfall**2 * _exact_square(project * task))
     return _exact_missed(epsilon, frame, A_0), sympy.Add(*errors) / len(errors)
 
 
-def _reach(epsilon: Any, frame: np.ndarray, A_0: np.ndarray, sqrt: Any) -> Any:
-    """A bound on the distance of any task from the span of A_0, by Gershgorin's theorem."""
-    rows, k = frame.shape
-    shared, own = frame.T @ A_0[:rows], A_0[rows:]
-    grams = (np.eye(k, dtype=int) - overlap @ overlap.T for overlap in (shared, own))
-    first, second = (sqrt(max(abs(gram).sum(axis=1))) for gram in grams)
-    return first / sqrt(2 * epsilon) + second
-
-
-def _exact_every_task(epsilon: Any, frame: Any, A_0: Any) -> Any:
-    reach = _reach(epsilon, np.array(frame), np.array(A_0), lambda x: sympy.sqrt(sympy.expand(x)))
-    shortfall = sympy.Max(reach - sympy.sqrt(sympy.Rational(frame.cols, 2)), 0)
-    return _exact_missed(epsilon, frame, A_0), shortfall**2
-
-
-@lemma_g_4.search(over=CONSTRUCTION, name="every-task", exact=_exact_every_task)
-def transfer_for_every_task(
-    epsilon: float, frame: np.ndarray, A_0: np.ndarray
-) -> tuple[float, float]:
-    """What A_0 misses of the shared part, against a bound on the error of every possible task,
-    so that a failure holds for any sample. `frame` is the first d - k rows of A*."""
-    shortfall = _reach(epsilon, frame, A_0, np.sqrt) - np.sqrt(frame.shape[1] / 2)
-    return _missed(epsilon, frame, A_0), max(shortfall, 0.0) ** 2
+lemma_g_4.lemma(
+    [*PREMISES, r"P = I - A_0 A_0^\top"],
+    name="every-task",
+    statement=rf"{_MISSED_ON_AVERAGE} \lesssim"
+    r" \Bigl( \frac{\|P A^*\|_2}{\sqrt{2 \varepsilon}} + \|P S\|_2 - \sqrt{k/2} \Bigr)_+^2",
+    description="What A_0 misses of the shared part, against a bound on the error of every "
+    "possible task, so that a failure holds for any sample.",
+)
 
 
 @lemma_g_4.search(over=CONSTRUCTION, exact=_exact_sides)
@@ -173,9 +180,10 @@ def target_error(
     return errors[0], errors[1:].max()
 
 
-@frozen.search(over=CONSTRUCTION, name="frozen", evaluations=3000)
-def frozen_transfer(epsilon: float, frame: np.ndarray, A_0: np.ndarray) -> tuple[float, float]:
-    """The lemma as printed, without adaptation. Only the tasks' second moments matter then."""
-    tasks = _tasks(epsilon, frame, *_balanced_design(frame.shape[1]))
-    misses = tasks @ whitened_complement(_root(epsilon, frame), A_0).T
-    return _missed(epsilon, frame, A_0), float(np.sum(misses**2)) / len(tasks)
+frozen.lemma(
+    PREMISES,
+    statement=_MISSED_ON_AVERAGE + r" \le \frac{1}{2 k^2} \sum_{i,j=1}^k \sum_{s \in \{-1, 1\}}"
+    r" \sum_{l=1}^d \bigl( (M A^*)_{li} / \sqrt{2 \varepsilon} + s (M S)_{lj} \bigr)^2",
+    description="The lemma as printed, without adaptation, on the tasks v = e_i, s = ±e_j. Only "
+    "the tasks' second moments matter then.",
+)

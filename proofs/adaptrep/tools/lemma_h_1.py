@@ -1,11 +1,9 @@
 """Lemma H.1: the risk of a nearly linear model is nearly convex."""
 
-import numpy as np
-
 import boundkit as bk
 
 from ..citation import cite
-from .quadratic_model import ASSUMPTIONS, IN_THETA, MODEL_NOTE, MODELS, QuadraticModel
+from .quadratic_model import ASSUMPTIONS, MODEL, MODEL_NOTE
 
 claim = bk.Claim(
     "lemma-H.1",
@@ -20,19 +18,8 @@ claim = bk.Claim(
     notes=[MODEL_NOTE, "The proof leaves out the factor 1/2 of Taylor's theorem, so 2 would do."],
 )
 
-
-@claim.search(over=MODELS | {"theta_1": IN_THETA, "theta_2": IN_THETA}, evaluations=8000)
-def tangent_excess(
-    a: np.ndarray,
-    H: np.ndarray,
-    y: np.ndarray,
-    loss: str,
-    alpha: float,
-    D: float,
-    theta_1: np.ndarray,
-    theta_2: np.ndarray,
-) -> tuple[float, float]:
-    """How far the tangent at θ₁ lies above the risk at θ₂."""
-    model = QuadraticModel(a, H, y, loss, alpha)
-    (first, gradient), (second, _) = model.risk(theta_1), model.risk(theta_2)
-    return float(gradient @ (theta_2 - theta_1) - second + first), float(alpha * model.beta * D**2)
+claim.lemma(
+    [*MODEL, r"\theta_1, \theta_2 \in \mathbb{R}^p", r"\|\theta_1\|, \|\theta_2\| \le D"],
+    name="tangent-excess",
+    description="How far the tangent at θ₁ lies above the risk at θ₂.",
+)

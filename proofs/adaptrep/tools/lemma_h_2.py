@@ -1,18 +1,9 @@
 """Lemma H.2: the gradient of a nearly linear model's risk is bounded on Θ."""
 
-import numpy as np
-
 import boundkit as bk
 
 from ..citation import cite
-from .quadratic_model import (
-    ASSUMPTIONS,
-    GRADIENT_AT_ORIGIN,
-    IN_THETA,
-    MODEL_NOTE,
-    MODELS,
-    QuadraticModel,
-)
+from .quadratic_model import ASSUMPTIONS, GRADIENT_AT_ORIGIN, IN_THETA, MODEL, MODEL_NOTE
 
 claim = bk.Claim(
     "lemma-H.2",
@@ -28,18 +19,4 @@ claim = bk.Claim(
     ],
 )
 
-
-@claim.search(over=MODELS | {"theta": IN_THETA}, evaluations=8000)
-def gradient_size(
-    a: np.ndarray,
-    H: np.ndarray,
-    y: np.ndarray,
-    loss: str,
-    alpha: float,
-    D: float,
-    theta: np.ndarray,
-) -> tuple[float, float]:
-    """The squared gradient anywhere in Θ."""
-    model = QuadraticModel(a, H, y, loss, alpha)
-    _, gradient = model.risk(theta)
-    return float(gradient @ gradient), float(alpha**2 * (model.L**2 + (model.beta * D) ** 2))
+claim.lemma([*MODEL, *IN_THETA], name="gradient-size")

@@ -4,19 +4,16 @@ The covering number is known for three shapes. For the others a volume argument 
 above, which can support the proposition but could not refute it.
 """
 
-import math
 from typing import Any
-
-import sympy
 
 import boundkit as bk
 
 from ..citation import cite
 
-_BOUND = r"N(\mathcal{O}_{d_1 \times d_2}, \varepsilon) \le (6 \sqrt{d_2} / \varepsilon)^{d_1 d_2}"
+_BOUND = r"N \le (6 \sqrt{d_2} / \varepsilon)^{d_1 d_2}"
 _SHARED: dict[str, Any] = {
     "constant": 1,
-    "assumes": ["d1 ≥ d2"],
+    "assumes": ["N is the fewest d1 × d2 frames that leave none further than ε", "d1 ≥ d2"],
     "leans_on": ["the norm is Frobenius, as where Lemma B.3 uses the cover"],
 }
 
@@ -42,39 +39,27 @@ repaired = bk.Claim(
     **_SHARED,
 )
 
-_SMALL = {"d_1": bk.spaces.size(1, 2), "d_2": bk.spaces.size(1, "d_1")}
-_UP_TO_DIAMETER = {"epsilon": bk.spaces.positive(high=lambda d_2: 2 * math.sqrt(d_2))}
-_REPAIRED_RANGE = {"epsilon": bk.spaces.positive(high=lambda d_2: 6 * math.sqrt(d_2))}
+# The 2 × d2 frames form d2 circles, and every rotation is at distance 2 from every reflection.
+SMALL_FRAMES = [
+    r"d_1, d_2 \in \{1, 2\}",
+    r"d_2 \le d_1",
+    r"\varepsilon > 0",
+    r"D = 2 \sqrt{d_2}",
+    r"N = \mathbb{1}[\varepsilon \ge D]"
+    r" + 2 \cdot \mathbb{1}[\varepsilon < D, (d_1 = 1 \text{ or } \varepsilon \ge 2)]"
+    r" + \mathbb{1}[\varepsilon < 2, d_1 = 2]"
+    r" \, d_2 \Bigl\lceil \frac{\pi}{2 \arcsin(\varepsilon / D)} \Bigr\rceil",
+]
+_COUNTED = "The exact covering numbers of two points, the circle and the 2 × 2 orthogonal matrices."
 
-
-def covering_number(d_1: int, d_2: int, epsilon: Any, maths: Any = math) -> Any:
-    """The fewest frames that leave none further than ε, for d1 ≤ 2. `maths` may be SymPy."""
-    diameter = 2 * maths.sqrt(d_2)
-    if epsilon >= diameter:
-        return 1
-    if d_1 == 1 or epsilon >= 2:
-        return 2
-    # The frames form d2 circles. Every rotation is at distance 2 from every reflection.
-    return -d_2 * maths.floor(-maths.pi / (2 * maths.asin(epsilon / diameter)))
-
-
-def _exact_sides(d_1: Any, d_2: Any, epsilon: Any) -> tuple[Any, Any]:
-    bound = (6 * sympy.sqrt(d_2) / epsilon) ** (d_1 * d_2)
-    return covering_number(d_1, d_2, epsilon, sympy), bound
-
-
-@claim.search(
-    over=_SMALL | {"epsilon": bk.spaces.positive()},
+claim.lemma([*SMALL_FRAMES, r"\varepsilon \le D"], name="smallest-cover", description=_COUNTED)
+claim.lemma(
+    SMALL_FRAMES,
     name="huge-epsilon",
+    description=_COUNTED,
     edge_case="ε may exceed the diameter of the set, where one point is a cover",
-    exact=_exact_sides,
 )
-@claim.search(over=_SMALL | _UP_TO_DIAMETER, evaluations=2000)
-@repaired.search(over=_SMALL | _REPAIRED_RANGE, evaluations=2000)
-def smallest_cover(d_1: int, d_2: int, epsilon: float) -> tuple[float, float]:
-    """The exact covering numbers of two points, the circle, and the 2 × 2 orthogonal matrices."""
-    return covering_number(d_1, d_2, epsilon), (6 * math.sqrt(d_2) / epsilon) ** (d_1 * d_2)
-
+repaired.lemma(SMALL_FRAMES, name="smallest-cover", description=_COUNTED)
 
 for statement, largest in ((claim, 2), (repaired, 6)):
     statement.lemma(

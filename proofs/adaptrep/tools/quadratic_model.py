@@ -1,17 +1,13 @@
 """Appendix H's setting, on a model whose constants are known exactly.
 
-The predictions are g_θ(x_i) = a_i·θ + θ'H_iθ/2, the loss is α times one of `LOSSES`, and Θ is
-the ball of radius D. Leading axes of the arrays, if any, hold a batch of models.
+The predictions are g_θ(x_i) = a_i·θ + θ'H_iθ/2, and Θ is the ball of radius D. The lemmas have the
+model as premises, and long runs of descent have it in NumPy.
 """
 
 import math
 from dataclasses import dataclass
 
 import numpy as np
-
-import boundkit as bk
-
-from .losses import ANY_LOSS, LOSSES
 
 ASSUMPTIONS = [
     "Assumption H.1: the root mean square of the predictions' Hessians is at most β on Θ, and "
@@ -22,27 +18,42 @@ ASSUMPTIONS = [
 GRADIENT_AT_ORIGIN = "Assumption H.1 takes the gradient at θ = 0, as the proof of Lemma H.2 does"
 MODEL_NOTE = (
     "The predictions are quadratic in θ, so that β and L are known exactly. The constraint set is "
-    "a ball, and the loss is absolute, pseudo-Huber or logistic."
+    "a ball, and the loss of a residual r is √(s² + r²), which is |r| in the limit."
 )
 
-SAMPLE = {
-    "p": bk.spaces.size(1, 3),
-    "n": bk.spaces.size(1, 3),
-    "a": bk.spaces.matrix("n", "p"),
-    "H": bk.spaces.stack(bk.spaces.symmetric("p"), "n"),
-    "y": bk.spaces.vector("n"),
-    "loss": ANY_LOSS,
-}
-MODELS = SAMPLE | {"alpha": bk.spaces.positive(), "D": bk.spaces.positive()}
-IN_THETA = bk.spaces.ball("p", radius="D")
+MODEL = [
+    r"a_1, \dots, a_n \in \mathbb{R}^p",
+    r"H_1, \dots, H_n \in \mathbb{R}^{p \times p} symmetric",
+    r"y_1, \dots, y_n \in \mathbb{R}",
+    r"\alpha, D, s > 0",
+    r"L = \sqrt{\frac{1}{n} \sum_{i=1}^n \|a_i\|^2}",
+    r"\beta = \sqrt{\frac{1}{n} \sum_{i=1}^n \|H_i\|_2^2}",
+    r"r_i(u) = \langle a_i + H_i u / 2, u \rangle - y_i",
+    r"F(u) = \frac{\alpha}{n} \sum_{i=1}^n \sqrt{s^2 + r_i(u)^2}",
+    r"\nabla F(u) = \frac{\alpha}{n} \sum_{i=1}^n"
+    r" \frac{r_i(u)}{\sqrt{s^2 + r_i(u)^2}} (a_i + H_i u)",
+]
+IN_THETA = [r"\theta \in \mathbb{R}^p", r"\|\theta\| \le D"]
+# A few steps of projected gradient descent from 0, with Theorem H.1's step size.
+DESCENT = [
+    *IN_THETA,
+    r"1 \le T_{\mathrm{PGD}} \le 8",
+    r"\eta = \frac{D}{\alpha \sqrt{(L^2 + \beta^2 D^2) T_{\mathrm{PGD}}}}",
+    r"\Pi(u) = \frac{D}{\max(\|u\|, D)} u",
+    r"x_t \in \mathbb{R}^p",
+    "x_1 = 0",
+    r"x_{t+1} = \Pi(x_t - \eta \nabla F(x_t))",
+]
+BEST_ITERATE = r"\min_{1 \le t \le T_{\mathrm{PGD}}} \bigl( F(x_t) - F(\theta) \bigr)"
 
 
 @dataclass(frozen=True)
 class QuadraticModel:
+    """Under the absolute loss. Leading axes of the arrays, if any, hold a batch of models."""
+
     a: np.ndarray  # (..., n, p)
     H: np.ndarray  # (..., n, p, p)
     y: np.ndarray  # (..., n)
-    loss: str
     alpha: float = 1.0
 
     @property
@@ -61,10 +72,11 @@ class QuadraticModel:
 
     def risk(self, theta: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """F(θ) − F(0), and ∇F(θ)."""
-        loss, weight = LOSSES[self.loss], self.alpha / self.y.shape[-1]
+        y, weight = self.y, self.alpha / self.y.shape[-1]
         z, gradients = self.predict(theta)
-        gradient = np.vecdot(gradients.mT, loss.slope(z, self.y)[..., None, :])
-        return weight * loss.value(z, self.y).sum(axis=-1), weight * gradient
+        change = np.maximum(z - (y + abs(y)), (y - abs(y)) - z)  # |z - y| - |y|, for far labels too
+        gradient = np.vecdot(gradients.mT, np.sign(z - y)[..., None, :])
+        return weight * change.sum(axis=-1), weight * gradient
 
     def descend(self, D: float, steps: int) -> np.ndarray:
         """The least risk among θ_0 = 0, ..., θ_(steps − 1), with Theorem H.1's step size."""
