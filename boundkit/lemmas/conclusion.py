@@ -155,6 +155,7 @@ def _scope(evidence: LinkEvidence, share_met: float) -> Iterator[str]:
     sizes = [survey.arena.setting.sizes for survey in evidence.surveys]
     for name in sizes[0] if sizes else ():
         low, high = min(each[name] for each in sizes), max(each[name] for each in sizes)
-        yield f"{name} from {low} to {high}" if low < high else f"{name} = {low}"
+        if low < high or not evidence.witness:  # else the search stopped at its first size
+            yield f"{name} from {low} to {high}" if low < high else f"{name} = {low}"
     if sizes and share_met < 0.995:
         yield f"{number(100 * share_met, 2)}% of the draws met the premises"

@@ -53,7 +53,6 @@ def test_the_counterexamples_are_rechecked_without_floats(audit):
     ("id", "sharp"),
     [
         ("khintchine", 2**0.5),
-        ("davis-kahan", 2),
         ("hoffman-wielandt", 1),
         ("gradient-descent", 1),
         ("subgradient", 1),

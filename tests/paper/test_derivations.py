@@ -3,8 +3,6 @@ import pytest
 
 import boundkit as bk
 from boundkit.proofs.adaptrep.linear import derivations as linear
-from boundkit.proofs.adaptrep.linear.lemma_b_4 import transfer
-from boundkit.proofs.adaptrep.linear.lemma_b_8 import population_residual_radius
 from boundkit.proofs.adaptrep.logistic import derivations as logistic
 from boundkit.proofs.adaptrep.neural import derivations as neural
 
@@ -80,13 +78,13 @@ def test_theorem_5_1_needs_enough_steps():
     assert result.verdict == "refuted"
 
 
-def test_the_bounds_taken_from_lemmas_b_4_and_b_8_are_those_that_they_test():
-    root, B_star, B_0 = np.array([2.0, 0.5]), np.array([[1.0], [0]]), np.array([[0.0], [1]])
-    no_residual = np.zeros((1, 2))
+def test_the_bounds_taken_from_lemmas_b_4_and_b_8_are_those_that_they_test(sides_of):
+    truth = {"d": 2, "k": 1, "Sigma": np.diag([4, 0.25]), "B_star": [[1], [0]], "B_0": [[0], [1]]}
     # B_0 misses all of Σ^{1/2} B*, whose squared length is 4.
-    _, right = transfer(root, B_star, B_0, np.array([[3.0]]), no_residual, no_residual)
+    _, right = sides_of("lemma-B.4", "unadapted", **truth, T=1, w_star=[[3]], r=[[0, 0]])
     assert right == pytest.approx(bk.rate(linear.MISSED)(k=1, err_S=36))
-    _, right = population_residual_radius(root, B_star, B_0, 0.1, np.array([0.7]), no_residual[0])
+    target = {"delta_0": 0.1, "w_star": [0.7], "r": [0, 0]}
+    _, right = sides_of("lemma-B.8-repaired", "population-residual-radius", **truth, **target)
     values = {"delta_0": 0.1, "w_norm": 0.7, "kappa": 16, "lambda_min": 0.25, "M_squared": 4}
     assert right == pytest.approx(bk.rate(linear.RESIDUAL_RADIUS)(**values))
 

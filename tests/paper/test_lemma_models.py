@@ -4,17 +4,7 @@ import numpy as np
 import pytest
 from scipy.optimize import approx_fprime
 
-from boundkit.proofs.adaptrep.tools.lemma_h_1 import tangent_excess
-from boundkit.proofs.adaptrep.tools.losses import LOSSES
-from boundkit.proofs.adaptrep.tools.proposition_i_1 import covering_number
 from boundkit.proofs.adaptrep.tools.quadratic_model import QuadraticModel
-from boundkit.proofs.adaptrep.tools.theorem_h_1 import worst_model
-
-PLAIN_LOSSES = {
-    "absolute": lambda z, y: abs(z - y),
-    "pseudo-Huber": lambda z, y: np.sqrt(1 + (z - y) ** 2),
-    "logistic": lambda z, y: np.log(1 + np.exp(z)) - (y > 0) * z,
-}
 
 
 def random_arrays(*batch):
@@ -23,42 +13,47 @@ def random_arrays(*batch):
     return a, H + H.mT, y
 
 
-@pytest.mark.parametrize("loss", LOSSES)
-def test_the_quadratic_models_risk_and_gradient(loss):
+def test_the_quadratic_models_risk_and_gradient_in_numpy_and_in_text(sides_of):
     a, H, y = random_arrays()
 
-    def plain(theta):
+    def plain(theta, s=0.0):
         z = a @ theta + np.einsum("ijk,j,k", H, theta, theta) / 2
-        return 3 * PLAIN_LOSSES[loss](z, y).mean()
+        return 3 * np.hypot(s, z - y).mean()
 
-    theta = np.array([0.3, -0.7, 0.5])
-    value, gradient = QuadraticModel(a, H, y, loss, alpha=3).risk(theta)
+    theta, other = np.array([[0.3, -0.7, 0.5], [1, 0.2, -0.4]])
+    value, gradient = QuadraticModel(a, H, y, alpha=3).risk(theta)
     assert value == pytest.approx(plain(theta) - plain(0 * theta))
     assert gradient == pytest.approx(approx_fprime(theta, plain), abs=1e-5)
+    model = {"n": 5, "p": 3, "a": a, "H": H, "y": y, "alpha": 3, "s": 0.6, "D": 2}
+    left, _ = sides_of("lemma-H.1", "tangent-excess", **model, theta_1=theta, theta_2=other)
+    tangent = plain(theta, 0.6) + approx_fprime(theta, plain, 1e-8, 0.6) @ (other - theta)
+    assert left == pytest.approx(tangent - plain(other, 0.6), abs=1e-5)
 
 
 def test_a_batch_descends_as_its_members_do():
     arrays = random_arrays(4)
-    alone = [QuadraticModel(*one, "logistic").descend(2, 20) for one in zip(*arrays, strict=True)]
-    assert QuadraticModel(*arrays, "logistic").descend(2, 20) == pytest.approx(alone)
+    alone = [QuadraticModel(*one).descend(2, 20) for one in zip(*arrays, strict=True)]
+    assert QuadraticModel(*arrays).descend(2, 20) == pytest.approx(alone)
 
 
 def test_descent_on_a_slope_walks_to_the_boundary_and_stays():
-    model = QuadraticModel(np.array([[2.0]]), np.zeros((1, 1, 1)), np.array([-1e9]), "absolute")
+    model = QuadraticModel(np.array([[2.0]]), np.zeros((1, 1, 1)), np.array([-1e9]))
     # m − 1 steps of D/√m each, down a slope of 2.
     assert [model.descend(5, m) for m in (1, 2, 9)] == pytest.approx([0, -10 / 2**0.5, -10])
 
 
-def test_the_known_extremes_of_a_concave_model():
-    one = np.ones(1)
-    concave = {"a": np.zeros((1, 1)), "H": -np.ones((1, 1, 1)), "y": -9 * one, "loss": "absolute"}
-    assert tangent_excess(**concave, alpha=1, D=1, theta_1=-one, theta_2=one) == (2, 1)
-    assert worst_model(**concave, alpha=1, D=1, theta=one, T_PGD=4) == (0.5, 1.5)
+def test_the_text_descends_as_numpy_does(sides_of):
+    a, H, y = random_arrays()
+    model = {"n": 5, "p": 3, "a": a, "H": H, "y": y, "alpha": 3, "s": 1e-9, "D": 0.2, "T_PGD": 7}
+    left, _ = sides_of("theorem-H.1", "worst-model", **model, theta=[0, 0, 0], x=np.ones((7, 3)))
+    assert 0 > left == pytest.approx(QuadraticModel(a, H, y, alpha=3).descend(0.2, 7))
 
 
 @pytest.mark.parametrize("epsilon", [0.3, 0.9, 1.5, 1.99, 2.1, 2.9])
 @pytest.mark.parametrize("d_2", [1, 2])
-def test_an_even_net_of_the_covering_number_covers_and_a_smaller_one_does_not(d_2, epsilon):
+def test_an_even_net_of_the_covering_number_covers_and_a_smaller_one_does_not(
+    d_2, epsilon, sides_of
+):
     def frames(count):
         """Evenly spaced frames, shared between rotations and reflections if there are both."""
         for sign, share in (
@@ -71,7 +66,7 @@ def test_an_even_net_of_the_covering_number_covers_and_a_smaller_one_does_not(d_
         gaps = np.array([*frames(1440)])[:, None] - np.reshape([*frames(count)], (-1, 2 * d_2))
         return np.linalg.norm(gaps, axis=-1).min(axis=1, initial=np.inf).max()
 
-    count = covering_number(2, d_2, epsilon)
+    count = round(sides_of("proposition-I.1", "huge-epsilon", d_1=2, d_2=d_2, epsilon=epsilon)[0])
     assert radius(count) <= epsilon < radius(count - 1)
 
 

@@ -9,13 +9,7 @@ from hypothesis import given
 
 import boundkit as bk
 from boundkit.proofs.adaptrep.linear.model import unit_rows
-from boundkit.proofs.adaptrep.neural import (
-    assumption_e_1,
-    lemma_e_1,
-    lemma_e_3,
-    lemma_e_6,
-    theorem_5_1,
-)
+from boundkit.proofs.adaptrep.neural import assumption_e_1, lemma_e_6, theorem_5_1
 from boundkit.proofs.adaptrep.neural.network import Network, features, into_source_set
 from boundkit.proofs.adaptrep.neural.tasks import balanced_condition, signed_shares
 from boundkit.proofs.adaptrep.neural.training import proof_step
@@ -26,11 +20,6 @@ from boundkit.proofs.adaptrep.neural.training import proof_step
     [
         ("assumption-E.1-repaired", "rank", 1),
         ("assumption-E.1-repaired", "condition", 1e6),
-        ("lemma-E.1", None, 2),
-        ("lemma-E.2", None, 2),
-        ("lemma-E.3", None, 15),
-        ("lemma-E.3-repaired", None, 1),
-        ("lemma-E.5", None, 4),
     ],
 )
 def test_property(claim, experiment, constant):
@@ -66,33 +55,16 @@ def test_too_few_inputs_break_even_the_repaired_assumption():
     bk.testing.assert_fails(sides, assumption_e_1.STARTS, constant=1, evaluations=100)
 
 
-def test_the_constant_of_lemma_e_1_is_nearly_two_for_a_sharply_curved_activation():
-    B = np.full((2, 1), math.pi / 200)
-    left, right = lemma_e_1.hessian("sin", 1, 100, B, np.full(2, 2), np.ones(1))
-    assert left / right == pytest.approx(200 / 101)
-
-
-def test_the_known_witness_of_lemma_e_3():
-    zero = np.zeros((2, 1))
-    left, right = lemma_e_3.loss_at_zero(0.01, np.ones((1, 1)), np.ones(1), 10, 1, zero, zero[:, 0])
+def test_the_known_witness_of_lemma_e_3(sides_of):
+    still = {"Delta_star": [[0]], "Gamma_star": [[0]], "w_star": [0], "v_star": [0]}
+    network = {"d": 1, "k": 1, "L": 0.01, "m": 1, "b": 1, "u": [[1]], "x": [1], "beta": 10}
+    left, right = sides_of("lemma-E.3", "small-L", **network, **still, xi=1)
     assert left / right == pytest.approx(1 / (0.01 + 0.0177 / 10) ** 2, rel=1e-3)
 
 
-@pytest.mark.parametrize(
-    ("claim", "search", "constant"),
-    [
-        ("assumption-E.1-repaired", "condition", 1000),
-        ("lemma-E.1", "hessian", 0.97),
-        ("lemma-E.2", "feature-norm", 1.94),
-        ("lemma-E.3", "loss-constants", 4),
-        ("lemma-E.3-repaired", "explicit-constants", 0.97),
-        ("lemma-E.5", "hessian", 0.97),
-        ("lemma-E.5", "gradient", 3.88),
-    ],
-)
-def test_a_constant_that_is_too_small_is_refuted(claim, search, constant):
-    check = bk.claim(claim).checks[search]
-    bk.testing.assert_fails(check.sides, check.over, constant=constant, evaluations=400)
+def test_a_constant_that_is_too_small_is_refuted():
+    check = bk.claim("assumption-E.1-repaired").checks["condition"]
+    bk.testing.assert_fails(check.sides, check.over, constant=1000, evaluations=400)
 
 
 @pytest.mark.parametrize(

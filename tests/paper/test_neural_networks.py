@@ -10,7 +10,6 @@ from scipy.optimize import approx_fprime, minimize
 
 import boundkit as bk
 from boundkit.proofs.adaptrep.balls import into_ball, into_frobenius_ball
-from boundkit.proofs.adaptrep.neural.activations import Activation
 from boundkit.proofs.adaptrep.neural.complexities import source_supremum, target_supremum
 from boundkit.proofs.adaptrep.neural.lemma_e_4 import LinearisedRisks
 from boundkit.proofs.adaptrep.neural.network import Network, condition, features, into_source_set
@@ -75,8 +74,8 @@ def test_a_huge_scale_loses_no_digits_and_leaves_the_linearisation(rng):
 
 
 @pytest.mark.parametrize("shape", ["tanh", "sin"])
-def test_an_activation_s_closed_forms_match_differences(shape, rng):
-    sigma, A, x = Activation(shape, 1.5, 2), rng.normal(size=(1, 2)) / 2, rng.normal(size=2) / 2
+def test_the_premises_closed_forms_match_differences(shape, rng, sides_of):
+    A, x = rng.normal(size=(1, 2)) / 2, rng.normal(size=2) / 2
     start = np.array([[*A[0], 1], [*A[0], -1]])
     theta = start + rng.normal(size=(2, 3)) / 3
 
@@ -88,12 +87,17 @@ def test_an_activation_s_closed_forms_match_differences(shape, rng):
 
     move, grid = theta - start, np.linspace(-2, 2, 4001)
     hessian = approx_fprime(theta.ravel(), gradient, 1e-6)
-    assert sigma.output(A, move[:, :-1], move[:, -1], x) == pytest.approx(output(theta))
-    assert sigma.feature_norm(A, x) == pytest.approx(np.linalg.norm(gradient(start)))
-    assert sigma.hessian_norm(theta[:, :-1], theta[:, -1], x) == pytest.approx(
-        np.linalg.norm(hessian, 2), rel=1e-4
-    )
-    assert np.abs(sigma.curvature(grid)).max() == pytest.approx(sigma.mu, rel=1e-5)
+    network = {"d": 2, "k": 1, "L": 1.5, "m": 2, "b": shape == "tanh", "u": A}
+    moved = {"Delta": move[:1, :-1], "Gamma": move[1:, :-1], "w": move[0, 2:], "v": move[1, 2:]}
+    true = {f"{name}_star": value for name, value in moved.items()}
+    squared, _ = sides_of("lemma-E.3", "small-L", **network, **true, x=x, beta=1, xi=0)
+    assert squared == pytest.approx(output(theta) ** 2)
+    length, _ = sides_of("lemma-E.2", "feature-norm", **network, x=x)
+    assert length == pytest.approx(np.linalg.norm(gradient(start)))
+    left, right = sides_of("lemma-E.5", "hessian", **network, **moved, n=1, x=[x], gamma=1)
+    assert left == pytest.approx(np.linalg.norm(hessian, 2) ** 2, rel=1e-3)
+    mu = np.abs(np.diff(0.75 * getattr(np, shape)(2 * grid), 2)).max() / 1e-3**2
+    assert right == pytest.approx((mu + 1.5) ** 2, rel=1e-4)
 
 
 def test_the_condition_number_matches_quadrature():

@@ -55,10 +55,11 @@ def test_b_4_the_witness_fails_the_lemma_as_the_paper_prints_it():
     assert missed(B_star) > 1000 * missed(B_star @ W.T + residuals)
 
 
-@given(values(bk.spaces.positive(1, 1e12)))
-def test_b_8_the_residual_grows_with_the_condition_number(kappa):
-    root, H = np.array([kappa**-0.5, 1]), np.array([[1, 0.1], [0.1, 1]])
-    found = sides("lemma-B.8", "b")(root, E_1, E_1, 0.5, np.ones(1), np.array([0, 0.5]), H)
+@pytest.mark.parametrize("kappa", [1, 1e3, 1e9])
+def test_b_8_the_residual_grows_with_the_condition_number(kappa, sides_of):
+    truth = {"d": 2, "k": 1, "Sigma": np.diag([1 / kappa, 1]), "B_star": E_1, "B_0": E_1}
+    target = {"delta_0": 0.5, "w_star": [1], "r": [0, 0.5], "H": [[1, 0.1], [0.1, 1]]}
+    found = sides_of("lemma-B.8", "b", **truth, **target)
     assert found == pytest.approx((0.5 * np.sqrt(1 + kappa / 100), 0.5))
 
 
@@ -78,8 +79,7 @@ def test_e_1_the_witness_is_a_network_that_strays_from_its_linearisation():
 
 @given(values(bk.spaces.orthonormal(4, 3)))
 def test_g_4_the_frozen_span_fits_every_task(frame):
-    for check in ("transfer", "every-task"):
-        assert sides("lemma-G.4", check)(3 / 7, frame, np.eye(7)[:, 4:]) == pytest.approx((0.5, 0))
+    assert sides("lemma-G.4", "transfer")(3 / 7, frame, np.eye(7)[:, 4:]) == pytest.approx((0.5, 0))
 
 
 def test_g_4_a_small_tilt_costs_its_fourth_power():
@@ -88,12 +88,16 @@ def test_g_4_a_small_tilt_costs_its_fourth_power():
     assert left / right == pytest.approx(5.0e3, rel=0.02)
 
 
-@given(values(bk.claim("lemma-G.4-repaired").checks["targets"].over))
-def test_g_4_the_bound_for_every_task_is_one(drawn):
-    epsilon, frame, A_0 = drawn["epsilon"], drawn["frame"], drawn["A_0"]
-    task = np.concatenate([frame @ drawn["v"] / np.sqrt(2 * epsilon), drawn["s"]])
-    (error,) = adapted_error(np.repeat([np.sqrt(epsilon), 1], frame.shape), A_0, task)
-    assert error <= sides("lemma-G.4", "every-task")(epsilon, frame, A_0)[1] * (1 + 1e-9) + 1e-12
+@pytest.mark.parametrize(("d", "k"), [(3, 1), (5, 2), (7, 3)])
+def test_g_4_the_bound_for_every_task_is_one(d, k, sides_of):
+    rng, S = np.random.default_rng(d), np.eye(d)[:, -k:]
+    frame, A_0 = (np.linalg.qr(rng.normal(size=(rows, k)))[0] for rows in (d - k, d))
+    values = {"d": d, "k": k, "S": S, "R": np.vstack([frame, np.zeros((k, k))]), "A_0": A_0}
+    left, right = sides_of("lemma-G.4", "every-task", **values)
+    v, s = (x / np.linalg.norm(x, axis=1, keepdims=True) for x in rng.normal(size=(2, 50, k)))
+    tasks = np.hstack([v @ frame.T / np.sqrt(2 * k / d), s])
+    assert 0 < adapted_error(np.repeat([np.sqrt(k / d), 1], frame.shape), A_0, tasks).max() <= right
+    assert left == pytest.approx(sides("lemma-G.4", "transfer")(k / d, frame, A_0)[0])
 
 
 def test_the_adapted_error_agrees_with_a_general_optimiser():

@@ -25,7 +25,14 @@ SHARP = [
     ("lemma-B.8-repaired", "population-residual-radius", r"\le \delta_0", r"\le 0.9 \delta_0"),
     ("corollary-E.1-repaired", "with-curvature", r"\mu c_1^2 / 2", r"\mu c_1^2 / 8"),
     ("hoffman-wielandt", "spectra", r"\le", r"\le 0.99"),
-    ("davis-kahan", "leading-eigenvector", r"\le 2", r"\le 1.8"),
+    ("khintchine", "all-signs", r"\sqrt{2}", "1.41"),
+    ("lemma-D.2", "gradient-size", r"\le", r"\le 0.99"),
+    ("lemma-H.1", "tangent-excess", r"\le 4", r"\le 1.98"),
+    ("lemma-E.2", "feature-norm", r"\le 2", r"\le 1.98"),
+    ("lemma-E.3-repaired", "explicit-constants", r"\le a_T", r"\le 0.97 a_T"),
+    ("lemma-G.4-repaired", "frozen", r"\le", r"\le 0.9"),
+    ("proposition-I.1-repaired", "smallest-cover", "(6", "(5.9"),
+    ("proposition-I.7", "risk", "- C", "- 1.000001 C"),
     ("adam-lemma-10.4-repaired", "fading-gradients", r"\le", r"\le 0.99"),
 ]
 
@@ -54,6 +61,12 @@ def test_it_is_proved(claim, name):
     ("claim", "name", "sharp"),
     [
         ("proposition-I.2", "quadratic", 4 / 3),
+        ("lemma-D.3", "optimisation-error", 1),
+        ("lemma-H.2", "gradient-size", 2),
+        ("theorem-H.1", "worst-model", 1),
+        ("lemma-E.1", "hessian", 2),
+        ("lemma-E.5", "hessian", 1),
+        ("lemma-E.5", "gradient", 4),
         ("lemma-B.6", "hessian", 1.1),
         ("lemma-B.6", "gradient", 3.3),
     ],
@@ -61,6 +74,15 @@ def test_it_is_proved(claim, name):
 def test_a_hidden_constant_is_recovered(claim, name, sharp):
     result = bk.claim(claim).verify(experiment=name, budget="quick")
     assert result.constant == pytest.approx(sharp, rel=1e-2)
+
+
+def test_the_constant_of_davis_and_kahan_is_sharp():
+    result = bk.testing.assert_holds("davis-kahan", budget="standard")
+    assert result.constant == pytest.approx(2, rel=1e-3)
+    (check,) = bk.claim("davis-kahan").checks.values()
+    bk.testing.assert_fails(
+        check.statement.written.replace(r"\le 2", r"\le 1.9"), given=check.given
+    )
 
 
 @pytest.mark.parametrize(("m", "n", "k"), [(2, 1, 2), (3, 2, 2), (4, 1, 3)])

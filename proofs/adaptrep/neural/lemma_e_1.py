@@ -21,5 +21,5 @@ lemma_e_1.lemma(
     [*ACTIVATION, *HESSIAN, *INPUT, r"u \in \mathbb{R}^d", r"\|u\|, |w| \le 2", r"\beta > 0"],
     name="hessian",
     statement=rf"\beta h(\langle u, x \rangle, w, x) {_BOUND}",
-    description="The Hessian's norm is that of its largest block, here of a neuron u with weight w.",
+    description="The Hessian has the norm of its largest block: that of a neuron u of weight w.",
 )

@@ -19,5 +19,7 @@ lemma_e_2 = bk.Claim(
 )
 
 lemma_e_2.lemma(
-    [*ACTIVATION, *START, *INPUT, FEATURES], name="feature-norm", statement=rf"\sqrt{{R(x)}} {_BOUND}"
+    [*ACTIVATION, *START, *INPUT, FEATURES],
+    name="feature-norm",
+    statement=rf"\sqrt{{R(x)}} {_BOUND}",
 )

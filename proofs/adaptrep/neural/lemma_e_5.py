@@ -24,8 +24,8 @@ _OF_HESSIANS, _OF_GRADIENTS = r"\lesssim \gamma^2 (\mu + L)^2", r"\lesssim \gamm
 
 lemma_e_5.part(
     "hessian",
-    statement=r"\sup_{u \in C_T} \frac{1}{n_T} \sum_i \|\nabla^2 f^\gamma_{\theta_0 + u}(x_i)\|_2^2 "
-    + _OF_HESSIANS,
+    statement=r"\sup_{u \in C_T} \frac{1}{n_T} \sum_i"
+    r" \|\nabla^2 f^\gamma_{\theta_0 + u}(x_i)\|_2^2 " + _OF_HESSIANS,
 ).lemma(
     [*SAMPLES, *HESSIAN, *TARGET_MOVE],
     statement=_MEAN + r" \max_{1 \le j \le k} \max \bigl("
