@@ -124,7 +124,7 @@ GEOMETRIC_SPAN = (math.log(10), math.log(1e12))  # the least and most that such 
 USUAL_SPAN = math.log(1e4)  # over a longer geometric range, the thresholds of slope shrink with it
 POLE_REACH = 0.15  # how near a pole the levels must come, as a share of its distance from zero
 
-# Rounding floors, as shares of the largest value on a line, or of 1 if that is larger.
+# Rounding floors, as shares of 1, or of the largest value of a geometric iteration if larger.
 DOUBLE_FLOOR = 1e-12  # values that stall below this have met the rounding of double precision
 DOUBLE_FLOOR_IF_NOISY = 1e-14  # the same for independent trials, which can hide a real floor
 COARSE_FLOOR = 3e-6  # so have values that stick or turn back below this, as in single precision

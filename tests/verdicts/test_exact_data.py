@@ -177,3 +177,10 @@ def test_the_rows_on_a_floor_are_drawn(check):
     figure = check({"k": K, "y": descent(10, 600)}, "0.9^k").figure()
     lines = {line.get_label(): line for line in figure.axes[0].lines}
     assert lines["set aside: rounding"].get_ydata().max() < 1e-12
+
+
+@pytest.mark.parametrize(("trials", "spread"), [(1, 0), (10, 0.1)])
+def test_a_missing_constant_term_is_no_rounding_however_wide_the_sweep(rng, check, trials, spread):
+    sigma = np.repeat(np.geomspace(1e-8, 1e10, 10), trials)
+    table = {"sigma": sigma, "y": np.maximum(sigma**2, 0.3) * rng.lognormal(0, spread, len(sigma))}
+    assert check(table, "sigma^2").verdict == "violated"

@@ -92,12 +92,12 @@ class FallingLine:
         falling = bool((changes <= 0).all())
         repeats = _repeats(tail)
         # An error may approach smoothly the last digits of the solution that it is measured from.
-        last_digits = (DOUBLE_FLOOR if self._geometric else DOUBLE_FLOOR_IF_NOISY) * sizes[0]
+        last_digits = (DOUBLE_FLOOR if self._geometric else DOUBLE_FLOOR_IF_NOISY) * self._start
         if falling and level > last_digits and _approaches_smoothly(changes):
             return None
         if first > 1 and not self._slows(first, level, falling):
             return None
-        double = DOUBLE_FLOOR_IF_NOISY * sizes[0] if self._noisy else DOUBLE_FLOOR * self._scale
+        double = DOUBLE_FLOOR_IF_NOISY * self._start if self._noisy else DOUBLE_FLOOR * self._scale
         if level <= double:
             steady_power = falling and len(tail) > MIN_LEVELS
             fits = repeats or self._geometric or self._noisy or not steady_power
@@ -120,7 +120,7 @@ class FallingLine:
             return Onset(first, level) if near else Onset(end, float(due))
         # So coarse a digit is one of printing only if no noise shows: it may be a count of events.
         clean = slice(0, max(first, MIN_LEVELS + 1))
-        printed = end > clean.stop and not (self.design.replicated or due > level)
+        printed = end > clean.stop and due <= level < 1 and not self.design.replicated
         rounding = level / sizes[clean] if printed else 0.0
         if printed and not zigzags(self.place[clean], sizes[clean], rounding).any():
             return Onset(first, level)
@@ -142,8 +142,13 @@ class FallingLine:
         return int(np.flatnonzero(self.sizes).max()) + 1
 
     @property
+    def _start(self) -> float:
+        """An iteration computes with numbers as large as its peak. Separate settings do not."""
+        return float(self.sizes[0] if self._geometric else min(self.sizes[0], 1.0))
+
+    @property
     def _scale(self) -> float:
-        return max(float(self.sizes[0]), 1.0)
+        return max(self._start, 1.0)
 
     @property
     def _geometric(self) -> bool:
