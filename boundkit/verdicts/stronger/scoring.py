@@ -153,7 +153,7 @@ class Scorer:
         excess, stated = readings.excess(self.bound.rate, self._side), self.bound.constant
         widest = int(np.argmax(np.nan_to_num(gaps, nan=-np.inf)))
         ceiling = readings.highest(self.bound.rate, self._side)
-        slack = (self._side * np.log(stated) if stated else ceiling) - excess[widest]
+        slack = float(self._side * np.log(stated) if stated else ceiling) - float(excess[widest])
         if not slack >= (gaps[widest] if stated else np.log(LOOSE)):
             return None
         where = setting_text({name: readings.columns[name][widest] for name in self.sample.axes})

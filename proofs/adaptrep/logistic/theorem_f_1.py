@@ -36,7 +36,7 @@ _NOTES = [
     "large samples the inputs are random signs, which meet Assumption F.1 with ρ = 1 and are "
     "drawn exactly as counts.",
     "The source stage finds a local minimum. β, T_PGD and the step are read from a damaged "
-    f"formula. A descent of more than {MOST_STEPS} steps is traced in that many longer ones, and "
+    f"formula. A long descent is traced in about {MOST_STEPS // 2}κ longer steps, and "
     f"the risk is the least of {_CHECKPOINTS} evenly spaced iterates.",
     "The 'floor' is a lower bound on the risk of every predictor in the target class, for the "
     "same targets. It depends on no step size and no number of steps.",
@@ -101,7 +101,7 @@ def both_stages(
     samples = inputs.sample(truth.tasks, n_S, rng)
     span, _ = train_source(samples, k=truth.representation.shape[-1], n=n_S, **radii)
     radii["delta_0"] *= unit
-    schedule = prescribed(inputs, delta=delta, n_T=n_T, **radii).shortened()
+    schedule = prescribed(inputs, delta=delta, n_T=n_T, **radii).shortened(inputs.kappa)
     path = list(train_target(inputs.sample(targets, n_T, rng), span, schedule))
     checkpoints = np.array(path[:: -(len(path) // _CHECKPOINTS or 1)][:_CHECKPOINTS])
     risk = inputs.excess_risk(checkpoints, targets).min(axis=0).mean(axis=-1)
@@ -209,13 +209,13 @@ theorem_f_1_repaired.experiment(
     delta_0=bk.sweep(1e-8, 0.5, levels=4, base=1e-8),
     kappa=bk.sweep(1, 100, levels=3, base=1),
     c=bk.sweep(0.01, 1, levels=3, base=1),
-    delta=bk.sweep(0.1, 0.8, levels=3, base=0.25),
+    delta=bk.sweep(0.025, 0.25, levels=3, base=0.25),
     q=_ON_CUBE,
     trials=30,
     block=30,
     grid=False,
     rays=[],
-    cost="(T + 32)*(2^d + 32)",
+    cost="(T + 16*(1 + kappa))*(2^d + 32)",
     memory="1500*(T + 32)*2^d",
     **ANY_SPECTRUM | {"lambda_max": bk.sweep(1e-4, 1, levels=3, base=1)},
 )(functools.partial(random_tasks, Cube))

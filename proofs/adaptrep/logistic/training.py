@@ -53,19 +53,20 @@ class Schedule:
     head: float  # the radius of βw
     offset: float  # the radius of βΔ
 
-    def shortened(self) -> "Schedule":
-        """The same descent in at most MOST_STEPS longer steps, none too long to be stable.
+    def shortened(self, kappa: float = 1.0) -> "Schedule":
+        """The same descent in fewer, longer steps, none too long to be stable.
 
         Small steps trace a gradient flow, and so do these. Where they cannot cover its whole
         length they stop early, which can only raise the least risk along the way.
         """
-        if self.steps <= MOST_STEPS:
+        most = MOST_STEPS * math.ceil(kappa / 2)  # a weak direction takes κ times as long
+        if self.steps <= most:
             return self
         stretch = sum(
             (math.sqrt(2) + radius / self.beta) ** 2 for radius in (self.head, self.offset)
         )
-        step = max(self.step, min(self.step * self.steps / MOST_STEPS, 6 / stretch))
-        return Schedule(self.beta, MOST_STEPS, step, self.head, self.offset)
+        step = max(self.step, min(self.step * self.steps / most, 6 / stretch))
+        return Schedule(self.beta, most, step, self.head, self.offset)
 
 
 def prescribed(inputs: Inputs, *, r: float, delta_0: float, delta: float, n_T: int) -> Schedule:
