@@ -2,8 +2,12 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 
 STANDARD_WORK = 3500  # a unit is about a millisecond of a laptop's time
+_MOST_PRODUCTS = 400_000  # of summands, on one link; a proof seldom needs a tenth of these
+
+_products_left: ContextVar[float] = ContextVar("products_left", default=float("inf"))
 
 
 class OutOfEffortError(Exception):
@@ -33,3 +37,19 @@ class Work:
             pass
         finally:
             self.left = max(self.left, 0) + kept
+
+
+@contextmanager
+def limited_algebra(effort: float) -> Iterator[None]:
+    """Bound all multiplying out in a block, as a step's size does not foretell how terms swell."""
+    token = _products_left.set(_MOST_PRODUCTS * max(effort, 1))
+    try:
+        yield
+    finally:
+        _products_left.reset(token)
+
+
+def count_products(count: int) -> None:
+    _products_left.set(left := _products_left.get() - count)
+    if left < 0:
+        raise OutOfEffortError

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ..formulas.notation.parsed import Assertion, ParsedLemma
 from ..formulas.tree import Apply, Node, walk
 from .algebra.terms import NoValueError, TooLargeError
-from .effort import OutOfEffortError, Work
+from .effort import OutOfEffortError, Work, limited_algebra
 from .outcomes import Outcome, Undecided
 from .real_numbers import decide_numbers
 from .scalars.search import Search
@@ -36,7 +36,8 @@ def _decide(lemma: ParsedLemma, link: Assertion, effort: float) -> Outcome:
             return Undecided("no proof may rest on a guess at what the text means")
         has_vectors = lemma.functions or any(each.shape for each in lemma.variables.values())
         decide = decide_vectors if has_vectors else decide_numbers
-        return decide(lemma, link, Search(Signs(Work(effort))))
+        with limited_algebra(effort):
+            return decide(lemma, link, Search(Signs(Work(effort))))
     except InexpressibleError as error:
         return Undecided(f"the prover does not handle {error}", applicable=False)
     except NoValueError:

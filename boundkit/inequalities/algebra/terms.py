@@ -10,6 +10,8 @@ from fractions import Fraction
 from functools import cached_property
 from typing import TypeAlias
 
+from ..effort import count_products
+
 # Past these sizes a step is abandoned, which bounds the time of every operation on terms.
 MAX_PRODUCTS = 6000
 MAX_EXPONENT = 400
@@ -133,8 +135,9 @@ class Term:
 
     def __mul__(self, other: "Term | Rational") -> "Term":
         other = as_term(other)
-        if len(self.parts) * len(other.parts) > MAX_PRODUCTS:
+        if (count := len(self.parts) * len(other.parts)) > MAX_PRODUCTS:
             raise TooLargeError
+        count_products(count)
         return total(
             from_powers(first + second, a * b)
             for first, a in self.parts.items()

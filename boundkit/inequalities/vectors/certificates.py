@@ -1,7 +1,7 @@
 """Proofs by adding up: the goal is a sum of hypotheses and squares, with nonnegative weights.
 
-A linear program at one point of the parameters picks the summands. Their weights are then solved
-for as formulas. Only two exact checks count: the identity, and the sign of each weight.
+Linear programs pick the summands. Their weights are then solved for as formulas in the
+parameters. Only two exact checks count: the identity, and the sign of each weight.
 """
 
 from collections.abc import Iterator, Sequence
@@ -12,7 +12,7 @@ import numpy as np
 
 from ..algebra.factoring import factored, is_zero
 from ..algebra.facts import Fact, domain, positive
-from ..algebra.functions import rebuilt, rewritten
+from ..algebra.functions import is_algebraic, rebuilt, rewritten
 from ..algebra.matrices import echelon
 from ..algebra.printing import factored_text
 from ..algebra.terms import (
@@ -27,11 +27,13 @@ from ..algebra.terms import (
     total,
 )
 from ..algebra.values import Floats
-from ..scalars.goals import Lines
+from ..scalars.goals import Goal, Lines
 from ..scalars.regions import Region
 from ..scalars.rewriting import isolated
+from ..scalars.search import SHORT_PROOF, Search
 from ..scalars.signs import Signs
 from .classes import Condition
+from .selection import chosen_rows
 from .semidefinite import Program
 from .space import Vector
 from .squares import by_algebra, by_rounding
@@ -41,7 +43,7 @@ Sum = list[tuple[Term, Condition]]
 
 _MOST_SPLITS = 4
 _POINTS_TRIED = 3
-_USED = 1e-9  # a smaller weight in the linear program is rounding
+_POINTS_CHECKED = 32
 
 
 def by_adding(system: System, signs: Signs, splits: int = 0) -> Lines | None:
@@ -65,7 +67,7 @@ def by_adding(system: System, signs: Signs, splits: int = 0) -> Lines | None:
     obstacles: list[Term] = []
     for summands in _candidates(system, signs):
         if (failed := _unproved(summands, system, signs)) is None:
-            return [(0, "the gap between the sides is " + _written(summands))]
+            return [(0, "the gap is a sum of nonnegative terms: " + _written(summands))]
         obstacles += failed
     for turn in obstacles[:1] if splits < _MOST_SPLITS else ():
         cases = [(fact, system) for fact in (positive(turn), positive(-turn), Fact(turn, "=="))]
@@ -96,7 +98,7 @@ def _opened(system: System, absolute: Base, value: Term) -> System:
     return replace(system, goal=replace(system.goal, term=rewritten(system.goal.term, rule)))
 
 
-def typical_points(system: System, signs: Signs, count: int) -> Iterator[Floats]:
+def _typical(system: System, signs: Signs, ranks: slice) -> Floats:
     """Points well inside the region, at which no two formulas agree by accident."""
     floats = signs.samples(system.region, system.parameters)
     oddness = np.zeros(floats.count)
@@ -107,14 +109,14 @@ def typical_points(system: System, signs: Signs, count: int) -> Iterator[Floats]
             oddness += np.abs(np.log(np.abs(values))) ** 2
         for i, values in enumerate(columns):
             oddness += 1e3 * (values * 4 % 1 == 0) + 1e3 * sum(values == v for v in columns[:i])
-    best = np.argsort(oddness, kind="stable")[: 8 * count : 8]
-    for i in best if columns else best[:1]:
-        yield Floats({name: values[i : i + 1] for name, values in floats.points.items()}, 1)
+    best = np.argsort(oddness, kind="stable")[: None if columns else 1][ranks]
+    return Floats({name: values[best] for name, values in floats.points.items()}, len(best))
 
 
 def _candidates(system: System, signs: Signs) -> Iterator[Sum]:
     """Sums that equal the gap, the plainest first."""
-    points = list(typical_points(system, signs, _POINTS_TRIED))
+    points = [_typical(system, signs, slice(8 * i, 8 * i + 1)) for i in range(_POINTS_TRIED)]
+    points = [at for at in points if at.count]
     if points and any(row.kind == "textbook" for row in system.rows):
         plain = replace(system, rows=tuple(r for r in system.rows if r.kind != "interpolation"))
         for at in points[:2]:
@@ -146,23 +148,16 @@ def _summands(system: System, at: Floats, signs: Signs) -> Sum | None:
 
 def _weighed(system: System, vectors: Sequence[Vector], at: Floats, signs: Signs) -> Sum | None:
     """Weights for which the identity holds exactly."""
-    from scipy.optimize import linprog
-
     squares = [Condition(f"‖{v}‖²", Fact(v.square)) for v in dict.fromkeys(vectors) if v]
     rows = [*system.rows, *squares]
     signs.work.spend(5 + len(rows) / 2)
-    keys, table = system.table([*(row.fact.term for row in rows), system.goal.term], at)
-    if not np.isfinite(table).all():
+    elsewhere = _typical(system, signs, slice(0, 10 * _POINTS_CHECKED, 10))
+    if (used := chosen_rows(system, rows, at, elsewhere, signs.work)) is None:
         return None
-    table /= np.maximum(np.abs(table).max(0), 1e-300)
-    cost = [1 + i / len(rows) / 10 for i in range(len(rows))]
-    result = linprog(cost, A_eq=table[:, :-1], b_eq=table[:, -1], method="highs-ds")
-    if not result.success:
-        return None
-    used = [row for row, weight in zip(rows, result.x, strict=True) if weight > _USED]
     columns = [coefficients(each.fact.term, system.unknowns) for each in used]
-    target = coefficients(system.goal.term, system.unknowns)
-    matrix = [[column.get(key, ZERO) for column in (*columns, target)] for key in keys]
+    columns.append(coefficients(system.goal.term, system.unknowns))
+    keys = sorted({key for column in columns for key in column})
+    matrix = [[column.get(key, ZERO) for column in columns] for key in keys]
     solved = echelon(matrix, signs.work)
     weights = [solved[i][-1] if i in solved else ZERO for i in range(len(used))]
     if not all(is_zero(row[-1] - total(map(Term.__mul__, weights, row))) for row in matrix):
@@ -190,7 +185,10 @@ def _unproved(summands: Sum, system: System, signs: Signs) -> list[Term] | None:
 def _holds(fact: Fact, region: Region, signs: Signs) -> bool:
     if signs.is_evident(fact, region):
         return True
-    return signs.shows(Fact(signs.reduced(fact.term, region), fact.relation), region)
+    fact = Fact(signs.reduced(fact.term, region), fact.relation)
+    if signs.shows(fact, region):
+        return True
+    return not is_algebraic(fact.term) and bool(Search(signs).prove(Goal(fact, region), SHORT_PROOF))
 
 
 def _written(summands: Sum) -> str:

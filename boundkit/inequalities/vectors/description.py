@@ -74,6 +74,12 @@ class Description(Translation):
     def region(self) -> Region:
         return self.stated.premises.where(*(each.fact for each in self.conditions))
 
+    @property
+    def whole_vectors(self) -> list[Vector]:
+        """Those with whole entries. A proof does not use that, but an example must keep to it."""
+        vectors = self.free | self._vectors
+        return [vector for name, vector in vectors.items() if self.lemma.variables[name].whole]
+
     def define(self, name: str, value: Node) -> None:
         self._note_subgradient(value)
         if shape_of(value, self.lemma):

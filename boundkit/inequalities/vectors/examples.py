@@ -149,6 +149,10 @@ def _example(
         failing and not claim.fact.negated().holds_at(point)
     ):
         return None
+    for vector in description.whole_vectors:
+        entries = (substitute(c, point).rational for c in vector.coordinates(basis, dimension))
+        if any(entry is None or entry.denominator != 1 for entry in entries):
+            return None
     try:
         return Example(description, point, *_written_out(description, point, basis, dimension))
     except _UnprintableError:

@@ -33,7 +33,7 @@ class Program:
         self.rows: Sequence[Condition] = system.linear_rows
         self._work, self._size = work, len(system.basis)
         terms = [system.goal.term, *(row.fact.term for row in self.rows)]
-        keys, table = system.table(terms, at)
+        keys, (table,) = system.tables(terms, at)
         table = np.nan_to_num(table / np.maximum(np.abs(table).max(0, initial=0), 1e-300))
         # Clarabel takes the upper triangle by columns, with √2 on what is off the diagonal.
         self._upper = [(i, j) for j in range(self._size) for i in range(j + 1)]

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from itertools import combinations, permutations
+from itertools import combinations, permutations, product
 from typing import Any
 
 import numpy as np
@@ -16,7 +16,7 @@ from ..algebra.terms import ONE, ZERO, Monomial, NoValueError, Term, from_powers
 from ..algebra.values import Floats
 from ..scalars.regions import Region
 from ..scalars.signs import Signs
-from .classes import Condition
+from .classes import Condition, Function
 from .description import Description
 from .geometry import MOST_PAIRED
 from .space import Vector, named
@@ -81,14 +81,15 @@ class System:
             unit=substitute(self.unit, values) or ONE,
         )
 
-    def table(self, terms: Sequence[Term], at: Floats) -> tuple[list[Monomial], Any]:
-        """The products of unknowns, and a column of their coefficients for each term."""
+    def tables(self, terms: Sequence[Term], at: Floats) -> tuple[list[Monomial], Any]:
+        """The products of unknowns, and at each point a column of their coefficients a term."""
         columns = [coefficients(term, self.unknowns) for term in terms]
         keys = sorted({key for column in columns for key in column})
-        rows = [
-            [at(column[key])[0] if key in column else 0.0 for column in columns] for key in keys
-        ]
-        return keys, np.array(rows).reshape(len(keys), len(terms))
+        tables = np.zeros((at.count, len(keys), len(terms)))
+        for (i, key), (j, column) in product(enumerate(keys), enumerate(columns)):
+            if key in column:
+                tables[:, i, j] = at(column[key])
+        return keys, tables
 
 
 def system_of(description: Description, goal: Fact, signs: Signs) -> System:
@@ -96,6 +97,7 @@ def system_of(description: Description, goal: Fact, signs: Signs) -> System:
     labels = {Region().where(c.fact).facts[-1:]: c for c in description.conditions if c.label}
     facts = description.region.facts
     region = Region(tuple(fact for fact in facts if not fact.term.names & unknowns))
+    region = region.where(*(each for fact in facts for each in _radii(fact, unknowns, region, signs)))
     rows = [Condition("1", Fact(ONE, ">"))]
     for fact in facts:
         if fact.term.names & unknowns and fact.relation != "!=":
@@ -105,9 +107,22 @@ def system_of(description: Description, goal: Fact, signs: Signs) -> System:
             else:
                 rows.append(labels.get((fact,), Condition("", fact)))
     rows += [each for f in description.functions.values() for each in f.textbook_conditions()]
-    unit = next((f.high for f in description.functions.values() if f.high), ONE)
+    units = [f.high for f in description.functions.values() if f.high]
+    units += [-1 / step for f in description.functions.values() for step in _steps(f)]
+    unit = next((each for each in units if each.names.isdisjoint(unknowns)), ONE)
     vectors = tuple(dict.fromkeys(_natural_vectors(description)))
     return System(goal, tuple(rows), vectors, region, tuple(description.basis), unknowns, unit)
+
+
+def _radii(fact: Fact, unknowns: frozenset[str], region: Region, signs: Signs) -> Iterator[Fact]:
+    """That R is not negative, if the fact says that a norm is at most R."""
+    parts = dict(coefficients(fact.term, unknowns))
+    radius = parts.pop((), ZERO)
+    is_of_norms = all(k.denominator == 2 for key in parts for _, k in key)
+    if parts and radius.names and is_of_norms and fact.relation != "!=":
+        for side in (1, -1) if fact.relation == "==" else (1,):
+            if all(signs.shows(Fact(-side * c), region) for c in parts.values()):
+                yield Fact(side * radius)
 
 
 def squared(fact: Fact, unknowns: frozenset[str], region: Region, signs: Signs) -> Fact:
@@ -135,13 +150,18 @@ def _natural_vectors(description: Description) -> Iterator[Vector]:
         for u, v in combinations(list(dict.fromkeys(plain))[:MOST_PAIRED], 2):
             yield from (u + v, u - v)
     for function in description.functions.values():
-        gradients = (c for s in function.samples for name, c in s.x.parts if name.startswith("∇"))
-        for size in list(dict.fromkeys(gradients))[:2]:  # where one more step would lead
+        for size in _steps(function)[:2]:  # where one more step would lead
             yield from (i.x - j.x + i.gradient * size for i, j in permutations(function.samples, 2))
         for i, j in combinations(function.samples, 2):
             step, turn = i.x - j.x, i.gradient - j.gradient
             yield from (step, turn)
             yield from (turn - step * c for c in (function.low, function.high) if c)
+
+
+def _steps(function: Function) -> list[Term]:
+    """The multiples of gradients that lead to its points."""
+    parts = (part for sample in function.samples for part in sample.x.parts)
+    return list(dict.fromkeys(c for name, c in parts if name.startswith("∇")))
 
 
 def label_of(row: Condition) -> str:
