@@ -1,6 +1,7 @@
 """A link with a hidden constant: give the constant a value, or hand the link to `compare`."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from ..errors import BoundkitError
@@ -10,7 +11,7 @@ from ..formulas.rate import Condition, Rate
 from ..results import Verdict
 from .algebra.facts import Fact, positive
 from .algebra.terms import variable
-from .outcomes import Undecided
+from .outcomes import Divergent, Undecided
 from .scalars.goals import Lines
 from .scalars.regions import Region
 from .scalars.signs import Signs
@@ -31,8 +32,9 @@ def explicit_versions(claim: Claim, link: Assertion) -> Iterator[tuple[str, list
 
 def by_compare(
     lemma: ParsedLemma, link: Assertion, premises: Region, signs: Signs
-) -> Lines | Undecided:
-    """The lines of a proof by `compare`, which takes every symbol to be positive."""
+) -> Lines | Divergent | Undecided:
+    """The lines of a proof by `compare`, or its curve. It takes every symbol to be positive."""
+    is_counted = any(lemma.variables[each.name].whole for each in lemma.definitions)
     lemma = inlined(replace(lemma, links=(link,)))
     link = lemma.links[0]
     names = set(free_symbols(link.left, link.right))
@@ -56,7 +58,23 @@ def by_compare(
             result = compare(Rate(small), Rate(big), assume=assumed, time_limit=seconds)
         except BoundkitError as error:
             return Undecided(f"`compare` does not take it: {error}")
+        covers_all = len(assumed) == len(lemma.premises) and not (
+            is_counted or link.constant_depends_on
+        )
+        curve = result.curve if result.verdict is Verdict.REFUTED and covers_all else None
+        if curve and _stays_whole(curve.values, curve.parameter, lemma):
+            return Divergent(str(curve), curve.ratio)
         if result.verdict is not Verdict.PROVED:
             return Undecided(f"`compare` says: {result.summary.rstrip('.')}")
         lines += [(0, result.summary.rstrip(".")), (1, f"Its cases: {result.replay}")]
     return lines
+
+
+def _stays_whole(curve: Mapping[str, str], parameter: str, lemma: ParsedLemma) -> bool:
+    """Whether each whole symbol is plainly whole at every whole value of the curve's parameter."""
+    summand = rf"(\d+|(\d+\*)?{parameter}(\^\d+)?)"
+    return all(
+        re.fullmatch(rf"{summand}( [+-] {summand})*", curve.get(each.name, ""))
+        for each in lemma.free
+        if each.whole
+    )

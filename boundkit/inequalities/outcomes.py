@@ -1,11 +1,21 @@
 """What the prover can answer about one link of a statement."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 
 from .interpolant import Interpolant
 
-Witness = dict[str, Fraction | tuple[Fraction, ...]]
+
+@dataclass(frozen=True)
+class Irrational:
+    """A number such as sqrt(2): exactly, as text, and the nearest float."""
+
+    text: str
+    near: float
+
+
+Witness = Mapping[str, Fraction | Irrational | tuple[Fraction, ...]]
 
 
 @dataclass(frozen=True)
@@ -25,6 +35,14 @@ class Counterexample:
     right: float
     checked: str
     function: Interpolant | None = None
+
+
+@dataclass(frozen=True)
+class Divergent:
+    """No hidden constant will do along this curve, which meets the premises."""
+
+    curve: str
+    ratio: str | None  # how the ratio of the sides grows; None if the larger is not even positive
 
 
 @dataclass(frozen=True)
@@ -48,4 +66,4 @@ class Undecided:
     undefined: str | None = None
 
 
-Outcome = Proved | Counterexample | Contradictory | Undecided
+Outcome = Proved | Counterexample | Divergent | Contradictory | Undecided

@@ -10,6 +10,7 @@ from .outcomes import Outcome, Undecided
 from .real_numbers import decide_numbers
 from .scalars.search import Search
 from .scalars.signs import Signs
+from .scalars.z3_process import NoSolverError
 from .translation import SCALAR_OPERATIONS, InexpressibleError
 from .vectors.decide import decide_vectors
 from .vectors.description import VECTOR_OPERATIONS
@@ -44,6 +45,8 @@ def _decide(lemma: ParsedLemma, link: Assertion, effort: float) -> Outcome:
         return Undecided("a part of it has no real value")
     except (TooLargeError, RecursionError):
         return Undecided("its terms grow too large for the prover")
+    except NoSolverError:
+        return Undecided("z3 could not be started; check that z3-solver is installed")
     except OutOfEffortError:
         return Undecided("the effort allowed ran out")
 

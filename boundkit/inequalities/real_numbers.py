@@ -1,5 +1,7 @@
 """Decide a link that is about numbers alone."""
 
+import math
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 
@@ -7,11 +9,14 @@ from ..formulas.notation.parsed import Assertion, ParsedLemma
 from ..formulas.notation.printing import plain
 from .algebra.facts import Fact
 from .algebra.functions import is_algebraic
+from .algebra.printing import text
+from .algebra.terms import NoValueError, TooLargeError
+from .algebra.values import approximately
 from .hidden_constants import by_compare, explicit_versions
-from .outcomes import Contradictory, Counterexample, Outcome, Undecided
+from .outcomes import Contradictory, Counterexample, Divergent, Irrational, Outcome, Undecided
 from .reporting import contradiction, counterexample, point_text, proved
 from .scalars.goals import Goal, Lines
-from .scalars.points import Point, point_of
+from .scalars.points import Point, point_of, touching_point
 from .scalars.regions import Region
 from .scalars.search import SHORT_PROOF, Search
 from .translation import Claim, Translation
@@ -30,6 +35,8 @@ def decide_numbers(lemma: ParsedLemma, link: Assertion, search: Search) -> Outco
         return found
     if not _can_hold(stated, example, search):
         return Undecided("no values were found that meet the premises")
+    if doubt := _doubtful_root(lemma, link, search):
+        return doubt
     for need in claim.needs:
         region = claim.premises.where(need.where) if need.where else claim.premises
         if search.prove(Goal(need.fact, region), SHORT_PROOF) is None:
@@ -38,7 +45,7 @@ def decide_numbers(lemma: ParsedLemma, link: Assertion, search: Search) -> Outco
         lines = _up_to_a_constant(claim, lemma, link, search)
     else:
         lines = _as_written(claim, exact, link, search)
-    if isinstance(lines, Undecided):
+    if isinstance(lines, Undecided | Divergent):
         return lines
     return proved(lines, signs.trusted, point_text(example or {}))
 
@@ -54,7 +61,9 @@ def _as_written(
             if search.signs.is_plausible(loose.fact, region) and (
                 argument := search.prove(Goal(loose.fact, region))
             ):
-                opening = f"It holds whenever {' and '.join(map(str, loosening.loosened))}"
+                names = (f"{text(x)} for {each}" for x, each in loosening.abbreviations.items())
+                used = " and ".join(map(str, loosening.loosened))
+                opening = f"Write {', '.join(names)}; only {used} will be used"
                 return [(0, opening), *argument.lines()]
     argument = search.prove(Goal(claim.fact, claim.domain))
     if argument is None:
@@ -64,7 +73,7 @@ def _as_written(
 
 def _up_to_a_constant(
     claim: Claim, lemma: ParsedLemma, link: Assertion, search: Search
-) -> Lines | Undecided:
+) -> Lines | Divergent | Undecided:
     signs = search.signs
     versions = explicit_versions(claim, link)
     likely = (v for v in versions if all(signs.is_plausible(f, claim.domain) for f in v[1]))
@@ -88,12 +97,35 @@ def _can_hold(claim: Claim, example: Point | None, search: Search) -> bool:
 
 
 def _refuted(claim: Claim, lemma: ParsedLemma, search: Search) -> Counterexample | None:
-    names = [each.name for each in lemma.free]
-    point = point_of(claim.domain, names, search.signs, failing=claim.fact)
+    names, signs = [each.name for each in lemma.free], search.signs
+    point = point_of(claim.domain, names, signs, failing=claim.fact)
+    if point is None and claim.fact.relation in (">", "!="):
+        with signs.work.share(1 / 8), suppress(NoValueError, TooLargeError):
+            point = touching_point(claim.domain, names, signs, claim.fact)
     if point is None or not all(n.holds_at(point) for n in claim.premise_needs + claim.needs):
         return None
-    witness = {name: value.rational for name, value in point.items() if value.rational is not None}
-    return counterexample(claim, point, dict(witness)) if len(witness) == len(point) else None
+    witness = {
+        name: Irrational(text(x), approximately(x)) if x.rational is None else x.rational
+        for name, x in point.items()
+    }
+    if not all(math.isfinite(x.near) for x in witness.values() if isinstance(x, Irrational)):
+        return None
+    return counterexample(claim, point, witness)
+
+
+def _doubtful_root(lemma: ParsedLemma, link: Assertion, search: Search) -> Undecided | None:
+    """A premise about a cube root does not imply x ≥ 0, as its author may allow for x < 0."""
+    roots = [Translation(lemma).odd_roots_in(each) for each in lemma.premises]
+    if not any(roots):
+        return None
+    others = tuple(each for each, own in zip(lemma.premises, roots, strict=True) if not own)
+    region = Translation(replace(lemma, premises=others)).claim(link).premises
+    for radicand in (each for own in roots for each in own):
+        if search.prove(Goal(Fact(radicand), region), SHORT_PROOF) is None:
+            return Undecided(
+                f"a premise takes an odd root of {text(radicand)}, which may be negative"
+            )
+    return None
 
 
 def _undefined(need: Fact, region: Region, search: Search) -> Undecided:

@@ -6,9 +6,10 @@ from fractions import Fraction
 from functools import cached_property, reduce
 
 from ..formulas.notation.parsed import Assertion, ParsedLemma
-from ..formulas.tree import Apply, Constant, Node, Number, Symbol
+from ..formulas.tree import Apply, Constant, Node, Number, Symbol, walk
 from .algebra import functions as fn
 from .algebra.facts import Fact, Relation, positive
+from .algebra.printing import text
 from .algebra.terms import ONE, NoValueError, Term, TooLargeError, as_term, product, total, variable
 from .scalars.regions import Region
 
@@ -37,6 +38,15 @@ _TOTAL: dict[str, Callable[..., Term]] = {
     "sin": fn.sin,
     "cos": fn.cos,
     "arctan": fn.arctan,
+    "sign": lambda x: fn.step(x) - fn.step(-x),
+    # An event is worth 1 where it happens and 0 elsewhere.
+    "less": lambda a, b: 1 - fn.step(a - b),
+    "less_equal": lambda a, b: fn.step(b - a),
+    "equal": lambda a, b: fn.step(a - b) * fn.step(b - a),
+    "and": lambda *events: product(events),
+    "or": lambda *events: 1 - product(1 - each for each in events),
+    "not": lambda event: 1 - event,
+    "indicator": lambda event: event,
 }
 SCALAR_OPERATIONS = frozenset({*_TOTAL, "div", "log", "sqrt", "pow", "tan"})
 
@@ -83,6 +93,7 @@ class Translation:
 
     def __init__(self, lemma: ParsedLemma, *, loosens_extremes: bool = False) -> None:
         self.loosened: list[Fact] = []
+        self.abbreviations: dict[Term, str] = {}
         self._extremes: dict[tuple[Term, ...], Term] | None = {} if loosens_extremes else None
         self.lemma = lemma
         self.whole = frozenset(each.name for each in lemma.free if each.whole and not each.shape)
@@ -90,10 +101,7 @@ class Translation:
         self._needs: list[Need] = []
 
     def claim(self, link: Assertion) -> Claim:
-        for definition in self.lemma.definitions:
-            if definition.at is not None or definition.over is not None:
-                raise InexpressibleError("a recurrence")
-            self.define(definition.name, definition.value)
+        self._define_all()
         of_definitions = self.taken_needs()
         facts = [self.fact(each) for each in self.lemma.premises]
         # A premise holds only where it has a value. A definition's needs are not assumed so.
@@ -108,6 +116,23 @@ class Translation:
         needs = of_definitions + self.taken_needs()
         return Claim(premises, premise_needs, needs, left, right, _fact(left, link.sign, right))
 
+    def odd_roots_in(self, assertion: Assertion) -> list[Term]:
+        """What it takes cube roots and the like of."""
+        self._define_all()
+        nodes = (node for side in (assertion.left, assertion.right) for node in walk(side))
+        powers = (n.arguments for n in nodes if isinstance(n, Apply) and n.operation == "pow")
+        return [
+            self.scalar(base)
+            for base, exponent in powers
+            if (k := self.scalar(exponent).rational) and k.denominator > 1 and k.denominator % 2
+        ]
+
+    def _define_all(self) -> None:
+        for definition in self.lemma.definitions:
+            if definition.at is not None or definition.over is not None:
+                raise InexpressibleError("a recurrence")
+            self.define(definition.name, definition.value)
+
     def define(self, name: str, value: Node) -> None:
         self.defined[name] = self.scalar(value)
 
@@ -120,11 +145,11 @@ class Translation:
 
     def scalar(self, node: Node) -> Term:
         match node:
-            case Number(text):
-                exponent = text.lower().partition("e")[2] or "0"
-                if len(text) > _LONGEST_NUMBER or abs(int(exponent)) > _LONGEST_NUMBER:
+            case Number(digits):
+                exponent = digits.lower().partition("e")[2] or "0"
+                if len(digits) > _LONGEST_NUMBER or abs(int(exponent)) > _LONGEST_NUMBER:
                     raise TooLargeError
-                return as_term(Fraction(text))
+                return as_term(Fraction(digits))
             case Constant(name):
                 return fn.exp(ONE) if name == "e" else fn.PI
             case Symbol(name):
@@ -153,6 +178,7 @@ class Translation:
                 self.loosened += [
                     Fact(side * (extreme - term)) for term in terms if extreme is fresh
                 ]
+                self.abbreviations[extreme] = f"{operation}({', '.join(map(text, terms))})"
                 return extreme
             case "tan", (x,):
                 return self._applied("div", fn.sin(x), fn.cos(x))

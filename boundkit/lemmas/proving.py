@@ -9,13 +9,21 @@ import numpy as np
 
 from ..budget import Budget
 from ..formulas.notation.parsed import Assertion, ParsedLemma
-from ..inequalities.outcomes import Contradictory, Counterexample, Outcome, Proved, Undecided
+from ..inequalities.outcomes import (
+    Contradictory,
+    Counterexample,
+    Divergent,
+    Irrational,
+    Outcome,
+    Proved,
+    Undecided,
+)
 from ..inequalities.prove import prove
 from ..results import Verdict
 from .conclusion import failure
 from .evaluating.exact_matrices import reals
 from .evaluating.reals import Real
-from .premises.contradiction import refuse_if_contradictory
+from .premises.contradiction import ContradictoryPremisesError, refuse_if_contradictory
 from .premises.space import LemmaSpace
 from .result import LemmaPlot, LemmaResult
 from .writing import as_numbers, as_texts, written_apart
@@ -37,7 +45,9 @@ def with_proofs(
         if open_links
         else ()
     )
-    if any(isinstance(outcome, Contradictory) for outcome in outcomes):
+    for reason in (each.reason for each in outcomes if isinstance(each, Contradictory)):
+        if lemma.functions:
+            raise ContradictoryPremisesError(f"The premises are contradictory: {reason}.")
         refuse_if_contradictory(LemmaSpace(lemma), is_known=True)
     updated = list(results)
     for (at, link), outcome in zip(open_links.items(), outcomes, strict=True):
@@ -65,11 +75,14 @@ def _with_outcome(
                 trusts=trusts,
                 remedy=(),
                 family=None,
+                scope=(),
+                untested=(),
             )
         case _ if result.verdict.fails:
             return result
-        case Undecided() if curve := getattr(outcome, "diverges", None):
-            summary = f"No constant will do: the ratio of the sides is unbounded along {curve}."
+        case Divergent(curve, ratio):
+            growth = f"the ratio grows like {ratio}" if ratio else "the larger side is not positive"
+            summary = f"It fails for every constant: along {curve}, {growth}."
             checked = "by its leading terms, as `boundkit compare` does"
             return replace(
                 result,
@@ -96,9 +109,11 @@ def _with_outcome(
 def _refuted(
     result: LemmaResult, found: Counterexample, link: Assertion, lemma: ParsedLemma
 ) -> LemmaResult:
+    irrational = {name: x for name, x in found.witness.items() if isinstance(x, Irrational)}
+    numbers = {**found.witness, **{name: Fraction(x.near) for name, x in irrational.items()}}
     values = {
         name: np.asarray(reals(np.array(value, dtype=object)), dtype=object)
-        for name, value in found.witness.items()
+        for name, value in numbers.items()
     }
     sides = [
         Real(Fraction(side)) if math.isfinite(side) else None for side in (found.left, found.right)
@@ -117,7 +132,7 @@ def _refuted(
         verdict=Verdict.REFUTED,
         witness=as_numbers(values, lemma)
         | ({function.name: function.to_dict()} if function else {}),
-        exact_witness=as_texts(values, lemma),
+        exact_witness=as_texts(values, lemma) | {name: x.text for name, x in irrational.items()},
         ratio=float(
             np.fmax(
                 result.ratio,

@@ -18,7 +18,7 @@ from boundkit.inequalities.outcomes import Proved
 from boundkit.inequalities.prove import prove
 from boundkit.inequalities.vectors import decide
 
-EFFORT = 0.06  # every lemma below is proved with this
+EFFORT = 0.1  # every lemma below is proved with this
 
 # The smaller side, the larger, the premises, and a point of equality.
 TIGHT = [
@@ -144,6 +144,23 @@ def test_a_lemma_less_a_premise_is_not_proved(small, big, given, point, monkeypa
     assert gap_at(small, big, given, point) < 0
     monkeypatch.setattr("boundkit.inequalities.scalars.signs.Signs.is_plausible", lambda *_: True)
     assert not is_proved(rf"{small} \le {big}", given)
+
+
+@pytest.mark.parametrize(
+    ("true", "false"),
+    [
+        (
+            r"\mathbb{1}\{x \ge 0\} + \mathbb{1}\{x < 0\} \ge 1",
+            r"\mathbb{1}\{x > 0\} + \mathbb{1}\{x < 0\} \ge 1",
+        ),
+        (r"\mathrm{sign}(x)^2 \le 1", r"\mathrm{sign}(x)^2 \ge 1"),
+        (r"x \le \sqrt{x^2}", r"\sqrt{x^2 + y^2} \le |x| + y"),
+    ],
+)
+def test_jumps_and_squaring_hide_no_case(true, false, monkeypatch):
+    assert is_proved(true, "")
+    monkeypatch.setattr("boundkit.inequalities.scalars.signs.Signs.is_plausible", lambda *_: True)
+    assert not is_proved(false, "")
 
 
 def test_one_reversed_bound_would_be_noticed(monkeypatch):

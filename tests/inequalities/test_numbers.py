@@ -1,15 +1,20 @@
 """Lemmas about numbers."""
 
 import math
-import subprocess
-import sys
+from dataclasses import replace
 from fractions import Fraction
 
 import pytest
 
 import boundkit as bk
 from boundkit.formulas.notation.read import read_lemma
-from boundkit.inequalities.outcomes import Contradictory, Counterexample, Proved, Undecided
+from boundkit.inequalities.outcomes import (
+    Contradictory,
+    Counterexample,
+    Divergent,
+    Proved,
+    Undecided,
+)
 from boundkit.inequalities.prove import prove
 
 HOEFFDING = r"\log(1 - p + p e^t) - p t \le t^2/8", r"0 \le p \le 1; t \in \mathbb{R}"
@@ -35,6 +40,12 @@ def decide(statement, given, effort=1.0):
         (r"\lceil x \rceil \le 2x", r"x \ge 1/2"),
         (r"\log\frac{1}{1+e^{-x}} = x - \log(1+e^x)", r"x \in \mathbb{R}"),
         (r"x y \le 1/2", r"x, y \in \mathbb{R}; x^2 + y^2 = 1"),
+        (r"(b e^{t a} - a e^{t b})/(b - a) \le e^{t^2 (b - a)^2/8}", "a < 0 < b"),
+        (
+            r"\sqrt{(a+c)^2 + (b+d)^2} \le \sqrt{a^2+b^2} + \sqrt{c^2+d^2}",
+            r"a, b, c, d \in \mathbb{R}",
+        ),
+        (r"x \cdot \mathrm{sign}(x) = |x|", r"x \in \mathbb{R}"),
         (r"x > 1.4", r"x > 0; x^2 = 2"),
         (r"b x + c \lesssim b^2/a + c", r"a, b, c > 0; a x^2 \le b x + c"),
     ],
@@ -53,11 +64,20 @@ def test_a_proof_names_what_it_trusts_and_no_more():
     assert "bounds on exp" in " ".join(decide(r"\log x \le x - 1", "x > 0").trusts)
 
 
-def test_a_hidden_constant_in_a_premise_goes_to_compare():
-    outcome = decide(r"d/n \lesssim \sqrt{d/n}", r"d, n > 0; d \lesssim n")
+def test_a_hidden_constant_goes_to_compare_if_no_round_one_serves():
+    outcome = decide(r"\log^{20} n \lesssim n^{0.01}", r"n \ge 3")
     assert "compare" in " ".join(outcome.trusts)
-    assert isinstance(decide(r"d/n \le \sqrt{d/n}", r"d, n > 0; d \lesssim n"), Undecided)
-    assert isinstance(decide(r"d/n \lesssim \sqrt{d/n}", "d, n > 0"), Undecided)
+    assert isinstance(decide(r"d/n \lesssim \sqrt{d/n}", "d, n > 0"), Divergent)
+
+
+def test_a_premise_that_hides_a_constant_gives_no_explicit_one():
+    def outcome(statement):
+        lemma = read_lemma(statement, ["d, n > 0", r"d \le n"])
+        hiding = [replace(each, hidden_constant=each.premise == 1) for each in lemma.premises]
+        return prove(replace(lemma, premises=tuple(hiding)))[0]
+
+    assert isinstance(outcome(r"d/n \lesssim \sqrt{d/n}"), Proved)
+    assert isinstance(outcome(r"d/n \le \sqrt{d/n}"), Undecided)
 
 
 def test_the_solver_finds_a_failure_that_sampling_cannot():
@@ -132,6 +152,41 @@ def test_a_failed_proof_leaves_the_verdict_of_the_search():
     assert bk.lemma(r"\Gamma(x) \ge 0.88", given=["x > 0"], budget="quick").verdict == "consistent"
 
 
-def test_the_solver_loads_only_when_it_is_used():
-    program = "import sys, boundkit.lemmas.lemma; sys.exit('z3' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", program], check=False).returncode == 0
+@pytest.mark.parametrize(
+    ("statement", "exact", "near"),
+    [(r"\log x < x/e", "e", math.e), ("(x^2 - 2)^2 > 0", "sqrt(2)", math.sqrt(2))],
+)
+def test_a_strict_lemma_is_refuted_at_an_irrational_point(statement, exact, near):
+    result = bk.lemma(statement, ["x > 0"], budget="quick")
+    assert (result.verdict, result.exact_witness) == ("refuted", {"x": exact})
+    assert result.witness["x"] == pytest.approx(near)
+
+
+def test_a_cube_root_in_a_premise_does_not_imply_a_sign():
+    assert isinstance(decide(r"x \ge 0", r"x \in \mathbb{R}; \sqrt[3]{x} \le 1"), Undecided)
+    assert isinstance(decide(r"x \le 1", r"x \ge 0; \sqrt[3]{x} \le 1"), Proved)
+
+
+def test_growth_too_slow_for_a_search_is_refuted_by_a_curve():
+    result = bk.lemma(r"\log\log\log n \lesssim 1", [r"n \ge 100"], budget="quick")
+    assert result.verdict == "refuted"
+    assert "n = t" in result.summary
+
+
+@pytest.mark.parametrize(
+    ("statement", "given"),
+    [
+        (r"1 \lesssim (n - 1)^{1/7} \log n", r"n \in \mathbb{Z}; n > 1"),
+        (r"a \lesssim b", r"a, b > 0; c \in \mathbb{R}; a + c^2 \le 10^9 b"),
+        (r"p x \lesssim_p x", "p, x > 0"),
+    ],
+)
+def test_a_curve_that_leaves_the_premises_refutes_nothing(statement, given):
+    assert isinstance(decide(statement, given, 0.3), Proved | Undecided)
+
+
+def test_terms_that_swell_use_up_the_effort(monkeypatch):
+    lemma = r"(a + b + c)^8 \ge a^8", "a, b, c > 0"
+    assert isinstance(decide(*lemma), Proved)
+    monkeypatch.setattr("boundkit.inequalities.effort._MOST_PRODUCTS", 100)
+    assert decide(*lemma) == Undecided("the effort allowed ran out")

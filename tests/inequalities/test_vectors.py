@@ -124,3 +124,12 @@ def test_two_subgradients_at_a_point_are_not_taken_to_be_equal():
 )
 def test_an_empty_class_proves_nothing(given):
     assert isinstance(decide(r"f(x) \le f(x) + 1", given), Contradictory)
+
+
+def test_an_example_keeps_to_whole_entries():
+    def outcome(statement, *given):
+        return prove(read_lemma(statement, [r"x \in \mathbb{Z}^d", *given]))[0]
+
+    assert isinstance(outcome(r"\|x\|^2 \ge \|x\|"), Undecided)
+    assert isinstance(outcome(r"\|x\|^2 \le 1", r"\|x\|^2 = 1/4"), Undecided)
+    assert isinstance(outcome(r"\|x\|^2 \le \|x\|"), Counterexample)

@@ -81,6 +81,11 @@ def floor(term: Term) -> Term:
     return _applied("floor", term) if term.rational is None else as_term(math.floor(term.rational))
 
 
+def step(term: Term) -> Term:
+    """1 where the term is at least 0, and 0 elsewhere."""
+    return 1 + floor(term / (1 + term * term))
+
+
 def power(base: Term, exponent: Term) -> Term:
     """A negative base needs a whole exponent, and 0 a nonnegative one; 0^0 is 1."""
     if exponent.rational is not None:

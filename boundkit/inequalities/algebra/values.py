@@ -63,10 +63,12 @@ class Floats:
             inner, error = self.with_error(base.argument)
             if base.kind == "exp":
                 value = np.exp(_as_float(k) * inner)
-                return value, value * (abs(_as_float(k)) * error + _ROUNDING) + 1e-300
+                return value, value * (np.expm1(abs(_as_float(k)) * error) + _ROUNDING) + 1e-300
             if base.kind == "power":
                 exponent = self(base.arguments[1])
                 value, slope = inner**exponent, exponent * inner ** (exponent - 1)
+                swell = np.abs(exponent * error / inner)  # (1 + 1/n)^n rounds to 1 for large n
+                slope = np.where((swell > 1) & (inner != 0), np.inf, slope)
             else:
                 value, slope = _IN_FLOATS[base.kind](inner)
             error = error * abs(slope)

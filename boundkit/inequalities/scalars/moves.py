@@ -1,5 +1,6 @@
 """The ways to reduce a goal to others, the most promising first."""
 
+import math
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -95,7 +96,7 @@ def _by_factors(goal: Goal, signs: Signs) -> Iterator[Move]:
         return
     sides = [next((s for s in (1, -1) if signs.is_plausible(Fact(s * f), region)), 0) for f in odd]
     hard = [f for f in odd if not signs.weak_sign(f, region)]
-    if np.prod(sides) * scale > 0 and (
+    if math.prod(sides) * scale > 0 and (
         len(hard) > 1 or not all(signs.strict_sign(f, region) for f in odd if f not in hard)
     ):
         parts = (("factor", goal.about(side * f)) for side, f in zip(sides, odd, strict=True))
@@ -129,19 +130,26 @@ def _by_exponentials(goal: Goal, signs: Signs) -> Iterator[Move]:
 
 
 def _by_squaring(goal: Goal, signs: Signs) -> Iterator[Move]:
-    """Undo a square root of something that is not algebraic."""
+    """Undo a square root. A ≥ B follows from A² ≥ B² if A is not negative."""
+    options = []
     for base, k in goal.term.powers:
-        if (
-            k == Fraction(1, 2)
-            and base.kind != "exp"
-            and not is_algebraic(from_powers([(base, 1)]))
-        ):
+        if k == Fraction(1, 2) and base.kind != "exp" and base.names:
             rooted = Term({m: c for m, c in goal.term.ordered if (base, k) in m})
             rest = goal.term - rooted
-            side = signs.weak_sign(rooted, goal.region) if rooted and rest else 0
-            if side and signs.shows(Fact(-side * rest), goal.region):
-                yield Move("by squaring", (("", goal.about(side * (rooted**2 - rest**2))),), 0.4)
-                return
+            if rooted and rest and (side := signs.weak_sign(rooted, goal.region)):
+                larger, other = (rooted, rest) if side > 0 else (rest, rooted)
+                squared = goal.about(larger**2 - other**2)
+                is_simpler = _roots(squared.term) < _roots(goal.term)
+                if (is_simpler or not is_algebraic(rooted)) and signs.shows(
+                    Fact(larger), goal.region
+                ):
+                    options += [squared] * signs.is_plausible(squared.fact, goal.region)
+    if options:
+        yield Move("by squaring", (("", min(options, key=lambda each: _roots(each.term))),), 0.4)
+
+
+def _roots(term: Term) -> int:
+    return sum(any(k.denominator == 2 and b.names for b, k in monomial) for monomial in term.parts)
 
 
 def _by_coefficient(goal: Goal, signs: Signs) -> Iterator[Move]:

@@ -7,8 +7,9 @@ from fractions import Fraction
 
 import numpy as np
 
+from ..algebra.factoring import factored
 from ..algebra.facts import Fact
-from ..algebra.functions import is_algebraic, substitute
+from ..algebra.functions import derivative, has_derivative, is_algebraic, substitute
 from ..algebra.terms import NoValueError, Term, TooLargeError, as_term, variable
 from .regions import Region
 from .rewriting import isolated
@@ -17,6 +18,7 @@ from .signs import Signs
 Point = dict[str, Term]  # each value is a constant, though not always a rational one
 
 _SAMPLES_TRIED = 4
+_EQUATIONS_TRIED = 5
 _DIGITS = (1, 2, 3, 5, 9, 17, 30)
 _FOR_SOLVER = 40
 _PLAIN_VALUES = (1, 0, 2, -1, Fraction(1, 2), Fraction(1, 4))
@@ -31,6 +33,20 @@ def point_of(
     for guess in _guesses(region, target, names, failing, signs):
         if (point := rounded_point(target, names, guess, signs)) is not None:
             return _simplest(point, target, signs)
+    return None
+
+
+def touching_point(
+    region: Region, names: Sequence[str], signs: Signs, strict: Fact
+) -> Point | None:
+    """A point that fails a strict fact only by equality. It may be irrational, as x = e is."""
+    gap = strict.term
+    slopes = [derivative(gap, name) for name in sorted(gap.names) if has_derivative(gap, name)]
+    factors = (f for term in (*slopes, gap) for f, k in factored(term)[1] if k > 0 and f.names)
+    for factor in list(dict.fromkeys(factors))[:_EQUATIONS_TRIED]:
+        there = region.where(Fact(factor, "=="))
+        if (point := point_of(there, names, signs, failing=strict)) is not None:
+            return point
     return None
 
 

@@ -9,6 +9,8 @@ from ..algebra.terms import ZERO, Base, Rational, Term, as_term, from_powers, pr
 from .regions import Region, linear_form
 from .signs import Signs
 
+_MOST_LAYERS = 4  # of functions undone, as undoing exp and log can go round in a circle
+
 
 def simplified(term: Term, region: Region, signs: Signs) -> Term:
     """An equal term, in which functions of products are split and known signs are used."""
@@ -72,10 +74,12 @@ def _proper(term: Term) -> Term:
     """The same term with p/(p - 1) written as 1 + 1/(p - 1), so that equal exponents look alike."""
     for monomial, c in term.ordered:
         for group, k in monomial:
-            lead, slope = group.argument.ordered[-1] if group.kind == "group" else ((), 1)
+            if group.kind != "group":
+                continue
+            lead, slope = group.argument.ordered[-1]
             is_linear = len(lead) == 1 and lead[0][0].kind == "variable" and lead[0][1] == 1
             if k < 0 and is_linear and dict(monomial).get(lead[0][0], 0) == 1:
-                others = group.argument - Term({lead: Fraction(slope)})
+                others = group.argument - Term({lead: slope})
                 if others.rational is not None:
                     lower = [power for power in monomial if power != lead[0]]
                     part = from_powers([*lower, (group, 1)], c) - others * from_powers(lower, c)
@@ -107,7 +111,9 @@ def in_logarithms(term: Term, region: Region, signs: Signs) -> Term | None:
     return None
 
 
-def isolated(term: Term, name: str, region: Region, signs: Signs) -> tuple[Term, int] | None:
+def isolated(
+    term: Term, name: str, region: Region, signs: Signs, layers: int = _MOST_LAYERS
+) -> tuple[Term, int] | None:
     """A root r without the variable x, and a sign s, with sign(term) = s sign(x - r) on the region.
 
     If s is 0, only this is known: the term is 0 exactly where x = r.
@@ -130,6 +136,8 @@ def isolated(term: Term, name: str, region: Region, signs: Signs) -> tuple[Term,
     target, inner = -intercept / slope, from_powers([(base, 1)])
     if base.kind == "variable" and k == 1:
         return target, direction
+    if not layers:
+        return None
     if base.kind == "log" and k == 1:
         simpler = base.argument - exp(target)
     elif base.kind == "exp" and signs.shows(positive(target), region):
@@ -139,5 +147,5 @@ def isolated(term: Term, name: str, region: Region, signs: Signs) -> tuple[Term,
     else:
         return None
     signs.work.spend(1)
-    found = isolated(simpler, name, region, signs)
+    found = isolated(simpler, name, region, signs, layers - 1)
     return found and (found[0], found[1] * direction)

@@ -147,8 +147,7 @@ class Search:
         reduced = goal.about(signs.reduced(goal.term, region))
         contrary = region.where(reduced.fact.negated())
         if reduced.term.rational == 1 and goal.fact.relation != "==":
-            how = "" if is_algebraic(goal.term) else f", from {_BOUND_NAMES[1]} bounds"
-            return Argument(goal.fact, "by the solver" + how)
+            return Argument(goal.fact, _by_the_solver(goal, 1))
         if is_algebraic(reduced.term) and not _is_polynomial(goal):
             plain = replace(
                 contrary, facts=tuple(f for f in contrary.facts if is_algebraic(f.term))
@@ -160,14 +159,17 @@ class Search:
             if answer.status == "unknown":
                 answer = signs.ask(contrary, level, _ON_BOUNDS / 2, "linearised")
             if answer.status == "unsat":
-                how = "" if _is_polynomial(reduced) else f", from {_BOUND_NAMES[level]} bounds"
-                return Argument(goal.fact, "by the solver" + how)
+                return Argument(goal.fact, _by_the_solver(reduced, level))
             if answer.status == "unknown":
                 break
         return by_boxes(goal, signs) if goal.fact.relation in (">", ">=") else None
 
 
-_BOUND_NAMES = {1: "sign and tangent", 2: "Taylor and Padé"}
+def _by_the_solver(goal: Goal, level: int) -> str:
+    terms = (fact.term for fact in (goal.fact, *goal.region.facts))
+    if not any(term.bases("exp", "log", "sin", "cos", "arctan") for term in terms):
+        return "by the solver"
+    return f"by the solver, from {'sign and tangent' if level == 1 else 'Taylor and Padé'} bounds"
 
 
 def _is_polynomial(goal: Goal) -> bool:

@@ -1,16 +1,16 @@
-"""Ask z3 whether polynomial clauses can hold together. It loads on the first question."""
+"""Ask z3 whether polynomial clauses can hold together."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cached_property
-from typing import Any, Literal
+from typing import Literal
 
 from ..algebra.factoring import cleared, common_unit
 from ..algebra.facts import Fact
 from ..algebra.terms import Base, Rational, Term, TooLargeError, from_powers
 from ..effort import Work
 from .knowledge import Clause
+from .z3_process import z3_process
 
 _STEPS_A_UNIT = 3000  # of z3's resource counter, for one unit of work
 # z3 hardly counts its arithmetic on algebraic numbers, whose cost explodes with the degree. So high
@@ -19,7 +19,7 @@ _MAX_DEGREE = 16
 _MAX_DEGREE_IN_ONE_VARIABLE = 48
 _MAX_ROOT = 8
 _MAX_SUMMANDS = 300
-_BACKSTOP_MILLISECONDS = 4000
+_BACKSTOP_SECONDS = 2  # of processor time, so that a busy machine gives the same verdict
 
 Method = Literal["cells", "shuffled cells", "linearised"]
 
@@ -36,46 +36,35 @@ class Answer:
 class Solver:
     def __init__(self, work: Work) -> None:
         self._work = work
-        self._steps = 0
-
-    @cached_property
-    def _context(self) -> Any:
-        import z3
-
-        return z3.Context()  # its own, so that no earlier lemma changes the order of the search
+        self._asked = 0
 
     def check(self, clauses: Sequence[Clause], units: float, method: Method = "cells") -> Answer:
         """Decide the clauses with at most this much work. Their terms are taken to have values."""
-        import z3
-
         try:
             script = _Script(clauses)
         except TooLargeError:
             return Answer("unknown")
         self._work.spend(1 + len(script.text) / 1500)
-        tactic = z3.Tactic("smt" if method == "linearised" else "qfnra-nlsat", self._context)
-        if method == "shuffled cells":
-            tactic = z3.With(tactic, shuffle_vars=True, seed=self._steps % 1000)
-        solver = tactic.solver()
-        limit = int(max(min(units, self._work.left), 1) * _STEPS_A_UNIT)
-        solver.set(rlimit=limit, timeout=_BACKSTOP_MILLISECONDS)
-        solver.from_string(script.text)
-        result = solver.check()
-        steps = int(solver.statistics().get_key_value("rlimit count"))
-        used, self._steps = steps - self._steps, steps
-        if result == z3.unknown:
-            stalled = solver.reason_unknown() == "timeout"
-            self._work.spend(_BACKSTOP_MILLISECONDS if stalled else limit / _STEPS_A_UNIT)
+        units = max(min(units, self._work.left), 1)
+        seconds = _BACKSTOP_SECONDS * (1 + units / 500)
+        question = {
+            "script": script.text,
+            "symbols": list(script.variables.values()),
+            "method": method,
+            "seed": self._asked,
+            "afresh": not self._asked,  # so that no earlier lemma changes the order of the search
+            "steps": int(units * _STEPS_A_UNIT),
+            "seconds": seconds,
+        }
+        self._asked += 1
+        reply = z3_process().ask(question)
+        if reply["status"] not in ("sat", "unsat"):
+            self._work.spend(1000 * seconds if reply["status"] == "stalled" else units)
             return Answer("unknown")
-        self._work.left -= used / _STEPS_A_UNIT
-        if result == z3.unsat:
+        self._work.left -= reply["steps"] / _STEPS_A_UNIT
+        if reply["status"] == "unsat":
             return Answer("unsat")
-        model, point = solver.model(), {}
-        for name, symbol in script.variables.items():
-            value: Any = model.eval(z3.Real(symbol, self._context), model_completion=True)
-            point[name] = (
-                value.approx(30) if z3.is_algebraic_value(value) else value
-            ).as_fraction()
+        point = {name: Fraction(reply["values"][v]) for name, v in script.variables.items()}
         return Answer("sat", point, script.is_exact)
 
 
@@ -129,13 +118,13 @@ class _Script:
         if k > self._degree and base.kind != "exp":
             raise TooLargeError
         if base.kind == "exp":
-            unit = self._units.get(base, k)
+            unit = self._units.get(base, Fraction(k))
             unit = unit if (k / unit).denominator == 1 and k / unit <= _MAX_ROOT else k
             return [self._symbol(base, unit)] * int(k / unit)
         whole, rest = divmod(k, 1)
         factors = [self._symbol(base, 1)] * whole if whole else []
         if rest:
-            unit = self._units.get(base, rest)
+            unit = self._units.get(base, Fraction(rest))
             unit = unit if (rest / unit).denominator == 1 and 1 / unit <= _MAX_ROOT else rest
             factors += [self._symbol(base, unit)] * int(rest / unit)
         return factors

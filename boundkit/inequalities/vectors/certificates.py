@@ -188,7 +188,9 @@ def _holds(fact: Fact, region: Region, signs: Signs) -> bool:
     fact = Fact(signs.reduced(fact.term, region), fact.relation)
     if signs.shows(fact, region):
         return True
-    return not is_algebraic(fact.term) and bool(Search(signs).prove(Goal(fact, region), SHORT_PROOF))
+    return not is_algebraic(fact.term) and bool(
+        Search(signs).prove(Goal(fact, region), SHORT_PROOF)
+    )
 
 
 def _written(summands: Sum) -> str:

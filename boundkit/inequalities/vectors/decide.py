@@ -73,7 +73,11 @@ def _impossible_class(cases: Sequence[Description], signs: Signs) -> str | None:
     for function in cases[0].functions.values():
         low = function.low if function.lipschitz is not None else None
         if low and signs.shows(positive(low), cases[0].stated.premises):
-            return f"no {function.name} is both strongly convex and Lipschitz on the whole space"
+            f = function.name
+            return (
+                f"no {f} is both strongly convex and Lipschitz on the whole space. Bound the "
+                rf"gradient only at the points used, as in '\|\nabla {f}(x)\| \le G'"
+            )
     return None
 
 

@@ -15,7 +15,6 @@ from ..algebra.functions import absolute, substitute
 from ..algebra.terms import ONE, ZERO, NoValueError, Term, TooLargeError, total, variable
 from ..algebra.values import Floats, approximately
 from ..interpolant import Interpolant, Knot, Numbers, quadratic, shown, spline
-from ..outcomes import Witness
 from ..scalars.points import Point, contains, point_of, rounded_point
 from ..scalars.regions import Region
 from ..scalars.signs import Signs
@@ -40,7 +39,7 @@ class Example:
 
     description: Description
     point: Point
-    witness: Witness
+    witness: Mapping[str, Fraction | Numbers]
     function: Interpolant | None
 
     @property
@@ -56,8 +55,10 @@ def examples(
     """Those that a reader can check most easily come first."""
     is_lipschitz = any(each.lipschitz is not None for each in lemma.functions.values())
     models: list[Model] = ["parabola", "quadratic", "member"] if lemma.functions else ["member"]
+    if is_lipschitz:
+        models.append("concave member")
     descriptions = []
-    for model in [*models, "concave member"] if is_lipschitz else models:
+    for model in models:
         with suppress(NoValueError, TooLargeError):
             description = described(lemma, link, dict.fromkeys(lemma.functions, model), signs)
             if failing and lemma.functions and model.endswith("member"):
@@ -161,7 +162,7 @@ def _example(
 
 def _written_out(
     description: Description, point: Point, basis: Mapping[str, Sequence[Term]], dimension: int
-) -> tuple[Witness, Interpolant | None]:
+) -> tuple[Mapping[str, Fraction | Numbers], Interpolant | None]:
     lemma = description.lemma
 
     def number(term: Term | None) -> Fraction:
@@ -193,7 +194,7 @@ def _written_out(
             return spline(function.name, knots, low, high)
         return Interpolant(function.name, tuple(knots))
 
-    witness: Witness = {
+    witness = {
         each.name: numbers(description.free[each.name], each.shape)
         if each.shape
         else number(variable(each.name))

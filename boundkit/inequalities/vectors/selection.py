@@ -37,7 +37,7 @@ def chosen_rows(
         result = linprog(cost, A_eq=table[:, :-1], b_eq=table[:, -1], method="highs-ds")
         if not result.success:
             break
-        used = tuple(np.flatnonzero(result.x > _ROUNDING / 10))
+        used = tuple(np.flatnonzero(result.x > _ROUNDING / 10).tolist())
         failures[used] = _failures(others, used)
         if attempt + 1 >= _TRIES_FOR_BREVITY and not min(failures.values()):
             break

@@ -18,6 +18,13 @@ _CLEAR_FAILURE = 1e-5
 _MOST_ITERATIONS = 60
 
 
+def _clarabel() -> Any:
+    """It loads on first use, and has no type stubs."""
+    import clarabel
+
+    return clarabel
+
+
 @dataclass(frozen=True)
 class WorstCase:
     """Values that clearly fail the goal, and meet each inequality with room to spare."""
@@ -48,8 +55,7 @@ class Program:
         self._negated = {row.fact.term for row in self.rows} & {-row.fact.term for row in self.rows}
 
     def worst_case(self) -> WorstCase | None:
-        import clarabel
-
+        clarabel = _clarabel()
         entries, others = len(self._upper), len(self._others)
         margins = np.vstack([self._quadratic, self._linear]).T * np.array(
             [[-1]] + [[1]] * len(self.rows)
@@ -75,8 +81,7 @@ class Program:
 
     def multipliers(self, chosen: Sequence[int], cost: float) -> tuple[Any, Any] | None:
         """Weights of the chosen rows that leave a positive semidefinite form, and that form."""
-        import clarabel
-
+        clarabel = _clarabel()
         columns = [1 + i for i in chosen]
         matrix = np.vstack(
             [self._linear[:, columns], -np.eye(len(columns)), self._quadratic[:, columns]]
@@ -93,11 +98,10 @@ class Program:
         return x, self._matrix(self._quadratic[:, 0] - self._quadratic[:, columns] @ x)
 
     def _solved(self, cost: Any, matrix: Any, bounds: Any, cones: list[Any]) -> Any:
-        import clarabel
         from scipy.sparse import csc_matrix
 
         self._work.spend(3)
-        solver: Any = clarabel
+        solver = _clarabel()
         settings = solver.DefaultSettings()
         settings.verbose, settings.max_iter, settings.max_threads = False, _MOST_ITERATIONS, 1
         settings.tol_gap_abs = settings.tol_gap_rel = settings.tol_feas = 1e-10

@@ -97,7 +97,9 @@ def system_of(description: Description, goal: Fact, signs: Signs) -> System:
     labels = {Region().where(c.fact).facts[-1:]: c for c in description.conditions if c.label}
     facts = description.region.facts
     region = Region(tuple(fact for fact in facts if not fact.term.names & unknowns))
-    region = region.where(*(each for fact in facts for each in _radii(fact, unknowns, region, signs)))
+    region = region.where(
+        *(each for fact in facts for each in _radii(fact, unknowns, region, signs))
+    )
     rows = [Condition("1", Fact(ONE, ">"))]
     for fact in facts:
         if fact.term.names & unknowns and fact.relation != "!=":
