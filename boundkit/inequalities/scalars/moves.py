@@ -35,7 +35,7 @@ def forced_move(goal: Goal, signs: Signs) -> Move | None:
     """A move that loses nothing, so that no other need be tried."""
     region = goal.region
     for fact in region.facts:
-        for name in sorted(fact.term.names, key=lambda name: name in region.whole):
+        for name in sorted(fact.term.names, key=lambda name: (name in region.whole, name)):
             if fact.relation == "==" and (found := isolated(fact.term, name, region, signs)):
                 value = {name: found[0]}
                 rest = replace(region, facts=tuple(f for f in region.facts if f != fact))

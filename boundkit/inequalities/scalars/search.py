@@ -12,7 +12,7 @@ from .boxes import by_boxes
 from .goals import Argument, Goal, Move
 from .moves import forced_move, moves
 from .regions import Region
-from .rewriting import simplified
+from .rewriting import in_logarithms, simplified
 from .signs import Signs
 from .solver import Method
 
@@ -136,6 +136,9 @@ class Search:
         ]
         kept = [fact for fact in region.facts if not fact.term.bases("log", "exp", "power", "abs")]
         term = simplified(goal.term, region, self.signs)
+        if term.bases("log") and not term.bases("exp"):  # x ≥ y^k is of use only in logarithms
+            logs = ((in_logarithms(f.term, region, self.signs), f.relation) for f in tuple(facts))
+            facts += [Fact(each, relation) for each, relation in logs if each is not None]
         return goal.about(term, Region(tuple(kept), region.whole).where(*facts, *domain(term)))
 
     def _directly(self, goal: Goal) -> Argument | None:

@@ -12,18 +12,15 @@ import numpy as np
 
 from ..algebra.factoring import factored, is_zero
 from ..algebra.facts import Fact, domain, positive
-from ..algebra.functions import is_algebraic, rebuilt, rewritten
+from ..algebra.functions import is_algebraic
 from ..algebra.matrices import echelon
 from ..algebra.printing import factored_text
 from ..algebra.terms import (
     ONE,
     ZERO,
-    Base,
     NoValueError,
-    Rational,
     Term,
     TooLargeError,
-    from_powers,
     total,
 )
 from ..algebra.values import Floats
@@ -58,11 +55,7 @@ def by_adding(system: System, signs: Signs, splits: int = 0) -> Lines | None:
                 return by_adding(
                     replace(system, region=others).substituted({name: found[0]}), signs, splits
                 )
-    for base in system.goal.term.bases("abs")[:1]:
-        cases = [
-            (Fact(side * base.argument), _opened(system, base, side * base.argument))
-            for side in (1, -1)
-        ]
+    if cases := system.by_sign():
         return _by_cases(cases, signs, splits)
     obstacles: list[Term] = []
     for summands in _candidates(system, signs):
@@ -85,17 +78,6 @@ def _by_cases(cases: Sequence[tuple[Fact, System]], signs: Signs, splits: int) -
         elif found:
             lines += [(0, f"if {fact}"), *((depth + 1, line) for depth, line in found)]
     return lines
-
-
-def _opened(system: System, absolute: Base, value: Term) -> System:
-    def rule(base: Base, k: Rational) -> Term:
-        if base == absolute:
-            return value**k
-        if not base.arguments:
-            return from_powers([(base, k)])
-        return rebuilt(base, k, *(rewritten(each, rule) for each in base.arguments))
-
-    return replace(system, goal=replace(system.goal, term=rewritten(system.goal.term, rule)))
 
 
 def _typical(system: System, signs: Signs, ranks: slice) -> Floats:

@@ -263,8 +263,9 @@ def _linear_parts(system: System, goal: Fact) -> Iterator[System]:
     facts = (
         [Fact(goal.term), Fact(-goal.term)] if goal.relation == "==" else Region().where(goal).facts
     )
-    return (
-        replace(system, goal=fact)
-        for fact in facts
-        if fact.term and is_linear(fact.term, system.unknowns)
-    )
+    for fact in facts:
+        part = replace(system, goal=fact)
+        if fact.term and is_linear(fact.term, system.unknowns):
+            yield part
+        for condition, case in part.by_sign():  # such as the better of two steps
+            yield from _linear_parts(case.where(condition), case.goal)

@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 
 from ..algebra.facts import Fact
-from ..algebra.functions import substitute
+from ..algebra.functions import rebuilt, rewritten, substitute
 from ..algebra.printing import text
-from ..algebra.terms import ONE, ZERO, Monomial, NoValueError, Term, from_powers
+from ..algebra.terms import ONE, ZERO, Base, Monomial, NoValueError, Rational, Term, from_powers
 from ..algebra.values import Floats
 from ..scalars.regions import Region
 from ..scalars.signs import Signs
@@ -67,6 +67,15 @@ class System:
             return replace(self, rows=(*self.rows, Condition("", fact)))
         return replace(self, region=self.region.where(fact))
 
+    def by_sign(self) -> list[tuple[Fact, "System"]]:
+        """Two cases, in each of which the goal has one absolute value fewer; or none."""
+        cases = []
+        for base, side in product(self.goal.term.bases("abs")[:1], (1, -1)):
+            opened = _replaced(self.goal.term, base, side * base.argument)
+            goal = replace(self.goal, term=opened)
+            cases.append((Fact(side * base.argument), replace(self, goal=goal)))
+        return cases
+
     def substituted(self, values: Mapping[str, Term]) -> "System":
         vectors = []
         for vector in self.vectors:
@@ -90,6 +99,17 @@ class System:
             if key in column:
                 tables[:, i, j] = at(column[key])
         return keys, tables
+
+
+def _replaced(term: Term, old: Base, new: Term) -> Term:
+    def rule(base: Base, k: Rational) -> Term:
+        if base == old:
+            return new**k
+        if not base.arguments:
+            return from_powers([(base, k)])
+        return rebuilt(base, k, *(rewritten(each, rule) for each in base.arguments))
+
+    return rewritten(term, rule)
 
 
 def system_of(description: Description, goal: Fact, signs: Signs) -> System:
