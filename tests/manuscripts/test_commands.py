@@ -78,7 +78,7 @@ def test_a_comment_can_give_a_class_of_functions(audit):
 
 
 def test_a_definition_that_has_no_formula_gives_way_to_a_comment(audit):
-    lemma = r"\begin{lemma}Let $y \in \R^d$, $z = \Pi(y)$. Then $\|z\|^2 \le \|y\|^2$.\end{lemma}"
+    lemma = r"\begin{lemma}Let $y \in \R^d$, $z=\Pi_K(2y)$. Then $\|z\|^2 \le \|y\|^2$.\end{lemma}"
     _, report = audit(commented(lemma, r"given z \in \R^d; \langle y - z, z \rangle \ge 0"))
     assert report["counts"]["tested"] == 1
 

@@ -61,10 +61,13 @@ def check_by_claim(
         return replace(line, verdict=Verdict.ERROR, summary=str(error), judged=True)
     result = replace(combine(claim, request, checks, results), finding=None, replay="")
     stated = next(iter(checks.values())).statement
+    summary = f"Against {stated.rate}, by the experiments of {claim.id}: {result.summary}"
+    if result.verdict.holds and result.stronger and result.stronger.total:
+        summary += f" The same data reject {result.stronger.brief} stronger forms."
     return replace(
         line,
         verdict=result.verdict,
-        summary=f"Against {stated.rate}, by the experiments of {claim.id}: {result.summary}",
+        summary=summary,
         constant=result.constant,
         witness=result.witness,
         scope=result.scope,

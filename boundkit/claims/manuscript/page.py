@@ -14,6 +14,10 @@ from ...version import __version__
 from ..report.graph import arrange
 
 LARGEST_GRAPH = 300  # citations; a larger drawing cannot be read, and each entry lists its own
+_WORDS = re.compile(
+    r"((?:(?:^| )(?:is|are|for|and|with|has|independent)\b|-(?=smooth|Lipschitz|strongly))"
+    r"(?: ?(?:[A-Za-z]{2,}|a(?= [a-z]{2}))\b(?![_^(]))* ?)"
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +58,7 @@ def render(audit: Result, statements: Sequence[TheoremResult], engine: Engine) -
             failures=[line for line in lines if line.verdict.fails],
             graph=arrange(cited) if 0 < len(cited) <= LARGEST_GRAPH else None,
             images=images,
+            in_parts=_in_parts,
             plots={line: picture(line.claim.figure) for line in lines if line.claim},
             version=__version__,
         )
@@ -61,23 +66,17 @@ def render(audit: Result, statements: Sequence[TheoremResult], engine: Engine) -
 
 
 def _formulas(line: LineResult) -> list[str]:
-    return [line.latex, *line.given] if line.latex else []
+    parts = (part for premise in line.given for part in _in_parts(premise))
+    return [line.latex, *(text for text, is_maths in parts if is_maths)] if line.latex else []
+
+
+def _in_parts(premise: str) -> list[tuple[str, bool]]:
+    """Its formulas and its words in turn, each with whether it is a formula."""
+    parts = enumerate(_WORDS.split(premise))
+    return [(text, position % 2 == 0) for position, text in parts if text.strip()]
 
 
 def _typeset(text: str) -> str | None:
-    """A premise's words are set as text, between its symbols."""
-    latex = (
-        re.sub(r"\\(bm|pmb)\b", r"\\boldsymbol", text)
-        .replace(r"\lvert", "|")
-        .replace(r"\rvert", "|")
-    )
-    latex = re.sub(
-        r"(?<!\S)(?:(?:is|are|for)(?: [a-z]+\b(?![_^(]))*|independent)(?!\S)", _as_text, latex
-    )
-    latex = re.sub(r"-(smooth|Lipschitz|strongly convex)", r"\\text{-\1}", latex)
+    latex = re.sub(r"\\(bm|pmb)\b", r"\\boldsymbol", text.strip())
+    latex = re.sub(r"\\[lr]vert", "|", re.sub(r"(\\math[a-z]+) (\w)", r"\1{\2}", latex))
     return typeset(Formula("", text, safe_maths(latex)))
-
-
-def _as_text(words: re.Match[str]) -> str:
-    text, symbol = re.findall(r"(.*?)((?: [b-z])?)$", words[0])[0]
-    return rf"\ \text{{{text}}}\ {symbol}"

@@ -1,5 +1,6 @@
 """Read a question as a lemma, leaving out the premises that cannot be read with it."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -7,7 +8,7 @@ from functools import lru_cache
 from ...errors import BoundkitError
 from ...formulas.notation.parsed import ParsedLemma
 from ...formulas.notation.read import premise_subjects, read_lemma
-from ..symbols import symbols_of, symbols_of_premise
+from ..symbols import symbols_of
 from .question import Question
 
 
@@ -69,11 +70,11 @@ def _read(latex: str, given: list[str], framing: Framing) -> bool:
 def _blame_unknown_functions(latex: str, framing: Framing) -> None:
     """A premise about a function with no formula, as "z = Π(y)" is, would only stop the search."""
     assert framing.lemma is not None
-    functions = framing.lemma.functions
-    for name in (functions[each].latex for each in framing.lemma.undeclared if each in functions):
-        head = symbols_of(name)[:1]
-        about = [text for text in framing.given if set(head) & set(symbols_of_premise(text))]
-        if about and not set(head) & set(symbols_of(latex)):
+    symbols = {**framing.lemma.variables, **framing.lemma.functions}
+    for name in (symbols[each].latex for each in framing.lemma.undeclared):
+        call = re.compile(rf"(?<![\\A-Za-z]){re.escape(name)} ?(\\left|\\[bB]igg?l?)?\(")
+        about = [text for text in framing.given if call.search(text)]
+        if about and not set(symbols_of(name)[:1]) & set(symbols_of(latex)):
             framing.lemma, framing.error, framing.given = None, f"nothing defines {name}", about[:1]
             return
 

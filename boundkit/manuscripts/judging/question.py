@@ -29,7 +29,8 @@ def question_of(line: Line) -> Question:
     terms = declared_terms([*given, *line.standing])
 
     def texts(premises: list[Premise]) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(with_names(premise.text, terms) for premise in premises))
+        named = (with_names(premise.text, terms) for premise in premises)
+        return tuple({text.replace(" ", ""): text for text in named}.values())
 
     return Question(
         with_names(line.latex, terms),
