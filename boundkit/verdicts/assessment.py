@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from ..display.blocks import number
 from ..errors import BoundkitError
 from ..formulas.rate import Rate
 from ..results import Verdict
@@ -21,7 +22,7 @@ from .rules.decision import Decision, both_sides
 from .rules.hidden_constant import UNDECIDED, decide_hidden, states_of
 from .rules.one_direction import State, no_clear_rise
 from .rules.stated_constant import beyond_bound, decide_explicit, judged_row_by_row
-from .thresholds import FITTED_FLAT
+from .thresholds import FITTED_FLAT, MOST_RESHAPED
 from .trends.reweighing import reweighed_rate
 from .trends.trend import Trend, trends_of
 
@@ -86,7 +87,20 @@ class Assessment:
 
     @property
     def decision(self) -> Decision:
-        return (self.reweighed or self)._stated_decision
+        if self.reweighed is None:
+            return self._stated_decision
+        decision = self.reweighed._stated_decision
+        changes = np.log(self.reweighed.sides[0].limits / self.sides[0].limits)
+        reshaped = float(np.fmax.reduce(changes) - np.fmin.reduce(changes))
+        if not (decision.verdict.holds and reshaped > MOST_RESHAPED):
+            return decision
+        return Decision(
+            Verdict.INCONCLUSIVE,
+            "The ratio stays bounded only if the bound's terms have constants "
+            f"{number(np.exp(reshaped), 2)}-fold apart, which may stand for a missing term.",
+            remedy=("vary the symbols that were held fixed, or write each term's constant",),
+            rising=self._stated_decision.rising,
+        )
 
     @cached_property
     def reweighed(self) -> "Assessment | None":

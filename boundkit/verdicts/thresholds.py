@@ -24,6 +24,7 @@ MODEL_NOISE = 0.015  # no formula is expected to follow measurements more closel
 AGREEMENT_LEVEL = 0.01  # of the F test by which parallel lines are pooled
 FITTED_FLAT = 0.1  # refitted weights flatten a ratio, so it must be shown flatter than usual
 BEND_HORIZON = math.log(1e6)  # how far past the data the bound may bend to absorb a rise
+FAR_BELOW = math.log(30)  # a ratio that ends so far below its peak is judged from its trough on
 MAX_STEPS = 14  # a line with more levels is binned
 LONG_SHARE = 0.6  # lines shorter than this share of the longest are set aside
 BAND_CORRELATION = 0.5  # between two axes, above which the points form a band
@@ -48,6 +49,7 @@ REGIME_WEIGHT, LEAST_REGIME_SPREAD = 0.15, 1.0
 # branch of a minimum in an upper bound, a large weight could push a real failure out of range.
 MOST_WEIGHT, MOST_IF_STRICTER = math.log(1000), math.log(2.2)
 MOST_PROMOTED = 15  # times its share of the bound; a term raised further lies beyond the data
+MOST_RESHAPED = math.log(1000)  # weights that bend the bound further confirm nothing
 MUST_EXPLAIN = 0.6  # this share of the variation beyond the noise
 
 # The rule for a limit of zero.

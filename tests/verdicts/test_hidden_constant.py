@@ -174,3 +174,16 @@ def test_hidden_logs_excuse_logarithms_but_not_powers(grid):
 def test_a_pass_on_negative_values_alone_is_flagged():
     assert "negative" in check({"n": N, "y": -N}, "1/n").warnings[0]
     assert check({"n": N, "y": 1 / N}, "1/n").warnings == ()
+
+
+@pytest.mark.parametrize("shape", [40, 1e30])
+def test_a_loose_ratio_may_turn_up_just_before_the_bound_levels_off(grid, check, shape):
+    table = grid("1e-4/b^2 + 1e-16", shape=shape, b=np.geomspace(1, 1e8, 13))
+    assert check(table, "1e-7 + 3/b").verdict == "consistent"
+    assert check(table, "3/b").violation.ratio_exponent.low > 0
+
+
+def test_weights_that_are_far_apart_confirm_nothing(grid, check):
+    table = grid("1e-3", n=np.geomspace(1, 1e8, 9))
+    assert check(table, "1/n + 1e-3").verdict == "consistent"
+    assert not check(table, "1/n + 1e-8").verdict.holds

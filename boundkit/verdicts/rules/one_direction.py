@@ -57,9 +57,11 @@ def _grows(trend: Trend) -> bool:
 
 
 def _stays_bounded(trend: Trend, flat: float) -> bool:
+    doubtful = DOUBTFUL_SHARE * flat * trend.slope_unit
+    if trend.rebound_left < doubtful:
+        return True
     if trend.heading is not None:
         return trend.heading.high - trend.slope_offset < EXACT_FLAT * trend.slope_unit
-    doubtful = DOUBTFUL_SHARE * flat * trend.slope_unit
     doubt = trend.slopes.posterior.chance_above(doubtful + trend.slope_offset)
     steep = trend.slopes.final - trend.slope_offset >= STILL_STEEP
     return doubt < DOUBTFUL_WEIGHT * USUAL_FLAT / flat and not steep

@@ -52,6 +52,12 @@ class Slopes:
         return self._over(far_half(-self.profile.position[::-1])[::-1])
 
     @cached_property
+    def since_trough(self) -> Slope:
+        """From the lowest step on; over the last one, if that is the lowest."""
+        height = self.profile.height
+        return self._over(np.arange(len(height)) >= min(height.argmin(), len(height) - 2))
+
+    @cached_property
     def straight(self) -> bool:
         """Whether the two halves have the same slope, as far as the noise can tell."""
         gap = abs(self.far.value - self.near.value)
