@@ -39,7 +39,7 @@ def judged(case: dict[str, Any], budget: str, seed: int) -> tuple[str, str, floa
     right, wrong = (
         (("consistent", "proved"), ("refuted", "violated"))
         if case["holds"]
-        else (("refuted", "violated"), ("proved",))
+        else (("refuted",), ("proved",))
     )
     outcome = "right" if verdict in right else "WRONG" if verdict in wrong else "missed"
     return outcome, verdict, time.process_time() - started

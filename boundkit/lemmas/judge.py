@@ -20,6 +20,7 @@ from .probability.closed_form import closed_form
 from .probability.enumeration import MOST_COINS, enumerated
 from .probability.sampling import sampled
 from .proving import with_proofs
+from .quadratics import on_quadratics
 from .result import LemmaResult
 
 
@@ -50,6 +51,9 @@ def judge_lemma(
 
 
 def _searched(lemma: ParsedLemma, seed: int, budget: Budget) -> list[LemmaResult]:
+    is_beyond_proof = any(each.ranges or each.shape[1:] for each in lemma.variables.values())
+    if lemma.functions and is_beyond_proof and (concrete := on_quadratics(lemma)):
+        return [_of_quadratics(each, concrete[1]) for each in _searched(concrete[0], seed, budget)]
     if lemma.functions:
         unsearched = LemmaResult(
             verdict=Verdict.INCONCLUSIVE,
@@ -72,6 +76,12 @@ def _searched(lemma: ParsedLemma, seed: int, budget: Budget) -> list[LemmaResult
         _search(space, compiled, link, lemma, budget, rng)
         for compiled, link in zip(space.lemma.links, lemma.links, strict=True)
     ]
+
+
+def _of_quadratics(result: LemmaResult, formulas: tuple[str, ...]) -> LemmaResult:
+    if result.verdict.fails:
+        return replace(result, function=formulas)
+    return replace(result, summary=f"{result.summary} Only quadratic functions were tried.")
 
 
 def _beyond(exact: LemmaResult | None, simulated: LemmaResult) -> LemmaResult:

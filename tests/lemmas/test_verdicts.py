@@ -81,6 +81,35 @@ TIGHT = {
         r"A \succ 0",
         r"x \in \mathbb{R}^d",
     ),
+    "entrywise": (r"\|\tanh(x) - \tanh(y)\| \le C\|x - y\|", "1", "0.99", VECTORS),
+    "gaps": (r"\min_{i \ne j} |x_i - x_j| \le C/(n-1)", "1", "0.99", r"x \in [0,1]^n", "n > 1"),
+    "powers of two": (r"\sum_{m=0}^{\lfloor \log_2 n \rfloor} 2^m \le C n", "2", "1.99", LENGTH),
+    "whole run": (r"a_t \le C/t", "1", "0.7", "a_t > 0", "a_{t+1} = a_t - a_t^2", "1 < t < 30"),
+    "covariance": (
+        r"\Pr[\langle x, g\rangle \ge 1] \le e^{-C/\|x\|_A^2}",
+        "0.5",
+        "0.6",
+        r"g \sim N(0, A)",
+        r"A \in \R^{2 \times 2}",
+        r"A \succeq I",
+        r"x \in [0.01, 1]^2",
+    ),
+    "descent": (
+        r"\|x_{t+1} - z\| \le (1 - C\mu/L)^t \|x_1 - z\|",
+        "1",
+        "1.01",
+        r"f is \mu-strongly convex and L-smooth, z is a minimiser of f",
+        r"x_1 \in \R^d",
+        r"x_{s+1} = x_s - \nabla f(x_s)/L",
+        r"t \le 5",
+    ),
+    "Jensen": (
+        r"f(\frac1n\sum_{i=1}^n x_i) \le \frac{C}{n}\sum_{i=1}^n f(x_i)",
+        "1",
+        "1.01",
+        "f is convex",
+        r"x_i \in \R",
+    ),
     "tail": (r"\Pr[Z \ge t] \le e^{-C t^2}", "0.5", "0.501", r"Z \sim N(0,1)", r"t \ge 0"),
 }
 
@@ -117,6 +146,17 @@ def test_the_sharpest_constant_and_the_range_are_offered():
     assert f"at least {math.floor(1e4 / math.e) / 1e4}" in mend
     low, high = (mpmath.findroot(lambda x: mpmath.log(x) - 0.36 * x, start) for start in (2, 4))
     assert f"x <= {math.floor(1e3 * low) / 1e3} or x >= {math.ceil(1e3 * high) / 1e3}" in mend
+
+
+def test_a_range_may_end_far_from_one():
+    (*_, mend) = searched(r"\log(1/x) \le 400", "0 < x < 1").mend
+    assert float(mend.split(">= ")[1][:-1]) == pytest.approx(math.exp(-400), rel=1e-3, abs=0)
+
+
+def test_an_induction_step_is_not_given_its_conclusion():
+    given = [r"0 < a_t \le 1/t", "a_{t+1} = a_t - a_t^2", r"t \in \mathbb{N}"]
+    assert searched(r"a_{t+1} \le 1/(t+1)", *given).verdict == "consistent"
+    assert searched(r"a_{t+1} \le 0.9/(t+1)", *given).verdict == "refuted"
 
 
 def test_a_missing_premise_is_offered():

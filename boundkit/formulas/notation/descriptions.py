@@ -146,7 +146,8 @@ def take_description(parser: ExpressionParser, cursor: Cursor, found: Descriptio
                 bounds = take_chain(parser, cursor, [(value, ())])[0]
                 found.predicates.append(lambda _, bounds=bounds: bounds)
         elif word == "a" and following and (is_prose(following) or last in ("", "is")):
-            if cursor.text(1).lower() in WITH_A_PARAMETER and not following.gap:
+            after = lexeme.place.source.text[lexeme.place.offset + 1 :]
+            if after.lstrip("$}").startswith("-"):  # a-smooth
                 pending = parser.expression(cursor, lexeme)
             else:
                 cursor.popleft()

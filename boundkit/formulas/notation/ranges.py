@@ -101,7 +101,9 @@ class Ranges:
                     )
                 if not self._is_unwritten(low):
                     floor = lowest(affine(low), self._least)
-                    lows.append(ONE if floor is None else integer(floor))
+                    # That a_t is claimed only from t = 2 on does not make a_2 the first member.
+                    is_late = floor is None or (floor > 1 and free_symbols(low))
+                    lows.append(ONE if is_late else integer(floor or 0))
                 # In a_i <= Σ a_j, the free index only picks one of the members.
                 free = set(free_symbols(use.index)) - bound
                 is_picked = is_swept and free and free <= set("ijklst") - self._limits

@@ -30,8 +30,8 @@ def _recipe(law: Fact, kinds: Kinds) -> _Recipe | None:
     zero, one, made = x.number(0), x.number(1), x.made
     varies = bool(set(x.names()) & {n for p in given for n in p.names()}) and x.kind == "member"
 
-    def shifted(shift: Syntax, *factors: Syntax) -> Syntax:
-        scaled = made("mul", *factors) if len(factors) > 1 else factors[0]
+    def shifted(shift: Syntax, first: Syntax, *others: Syntax) -> Syntax:
+        scaled = made("mul", first, *others) if others else first
         return scaled if shift == zero else made("add", shift, scaled)
 
     def root(value: Syntax) -> Syntax:

@@ -223,7 +223,7 @@ class Scope:
 
         def reducer(ufunc: Any, array: Any, empty: Any) -> Any:
             if counts is not None:
-                return _extreme_among(ufunc, *np.broadcast_arrays(array, counts), empty)
+                return _extreme_among(ufunc, array, counts, empty)
             return _reduced(ufunc, np.asarray(array), empty, indices, low, high, rank)
 
         value = self.arithmetic.fold(step.operation, inner[body], reducer)
@@ -231,6 +231,7 @@ class Scope:
 
 
 def _extreme_among(ufunc: Any, array: Any, counts: Any, empty: Any) -> Any:
+    array, counts = np.broadcast_arrays(array, counts)
     first = np.take_along_axis(array, counts.argmax(0)[None], 0)
     return np.where(counts.any(0), ufunc.reduce(np.where(counts, array, first), 0), empty)
 

@@ -33,7 +33,12 @@ def refuse_if_contradictory(space: LemmaSpace, is_known: bool = False) -> None:
             others = [each for each in premises if each is not premise]
             premises = others if _contradict(others, space.lemma) else premises
     given = space.original.given
-    texts = (plain(p, space.original) if p.premise is None else given[p.premise] for p in premises)
+    texts = (
+        f"{plain(p, space.original)} (implied)"
+        if p.premise is None
+        else f"{given[p.premise]} (premise {p.premise + 1})"
+        for p in premises
+    )
     listed = "".join(f"\n  {text}" for text in dict.fromkeys(texts))
     raise ContradictoryPremisesError(f"The premises are contradictory. No values meet:{listed}")
 

@@ -25,7 +25,7 @@ def exact_scope(setting: Setting, coordinates: Any, is_negative: Any) -> Scope:
         raw, signs = (
             each[slot.columns].reshape(1, *slot.shape) for each in (coordinates, is_negative)
         )
-        value = np.frompyfunc(_within, 4, 1)(raw, signs, *_ends(scope, recipe, raw.shape))
+        value: Any = np.frompyfunc(_within, 4, 1)(raw, signs, *_ends(scope, recipe, raw.shape))
         if recipe.variable.whole:
             value = np.frompyfunc(lambda x: function("floor", x + Real(Fraction(1, 2))), 1, 1)(
                 value
@@ -42,7 +42,8 @@ def exact_scope(setting: Setting, coordinates: Any, is_negative: Any) -> Scope:
 
 def _ends(scope: Scope, recipe: Recipe, shape: tuple[int, ...]) -> tuple[Any, Any]:
     """The lower and the upper end of each entry's range, or None."""
-    ends, compiled = {side: np.full(shape, None) for side in (-1, 1)}, scope.program.compile
+    ends: dict[int, Any] = {side: np.full(shape, None) for side in (-1, 1)}
+    compiled = scope.program.compile
     for limit in recipe.limits:
         inner, inside = scope.across(scope.program.spans(limit.over))
         places, inside = scatter(inner, compiled(limit.target), shape, inside)

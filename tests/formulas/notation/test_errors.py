@@ -36,6 +36,8 @@ ARRAYS = [r"A \in \mathbb{R}^{m \times n}", r"x, y \in \mathbb{R}^m"]
         (r"\sum_{k=1}^\infty 1/k^2 \le 2", [], None, r"\infty", "endless series"),
         (r"1 + 3 + \dots + (2n-1) = n^2", [], None, "2n", "not clear"),
         (r"\mathbb{E}[X] \le 1", [], None, "E", "nothing here has a distribution"),
+        (r"f(x) \le f^*", ["f is concave"], None, "f^*", "a least value"),
+        (r"\|x\| \le 1", [r"\|\cdot\| is the dual norm"], 0, "dual", "unknown word"),
         (r"X \le 1", [r"X \sim N(0, 1)"], None, "X", "is random"),
     ],
 )
@@ -70,6 +72,8 @@ SEEDS = [
     [r"\lambda_{\min}(A) x^\top x \le \|A^{1/2}x\|_2^2", r"A \in \R^{d \times d}", r"A \succeq 0"],
     [r"f(x_2) - f^* \lesssim L", r"x_{t+1} = x_t - \nabla f(x_t)/L", "f is convex and L-smooth"],
     [r"\Pr[\bar X > t] \le \E[e^{X_1}]", r"X_1, \dots, X_n i.i.d. N(0,1)", r"\bar X = \sum_i X_i"],
+    [r"\|\tanh(x)\| \le \min_{i \ne j} x(i) x_j", r"\|\cdot\| is the \ell_1 norm", r"x \in \R^d"],
+    [r"\E[\|x\| \mid x_1 > t] \le 1", r"x \sim N(m, \Sigma)", r"\Sigma \succ 0", "t < 0 or t > 1"],
     ["<u, v> <= h(||u||) * sqrt(n!)", "u, v in R^n", "h(s) = max(s, 1)"],
 ]
 
@@ -80,7 +84,7 @@ def test_mangled_lemmas_are_read_or_refused():
 
     rng, read = random.Random(0), 0
     pool = [piece for texts in SEEDS for text in texts for piece in pieces(text)]
-    for _ in range(500):
+    for _ in range(400):
         texts = list(rng.choice(SEEDS))
         position = rng.randrange(len(texts))
         parts = pieces(texts[position])

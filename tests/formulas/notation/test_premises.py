@@ -28,6 +28,11 @@ def assumed(statement, *given):
         (r"x \in \mathbb{N}, x \ge 0", ["x in Z", "x >= 0"]),
         (r"x = 2, 3, \ldots", ["x in Z", "x >= 2"]),
         (r"x \in \{\pm 1\}", ["x in Z", "x >= -1", "x <= 1", "x != 0"]),
+        ("x < 0 or x > 1", ["x < 0 or x > 1"]),
+        (r"x \in (-\infty, 0) \cup (1, \infty)", ["x < 0 or x > 1"]),
+        (r"x \notin [0, 1]", ["not(x >= 0 and x <= 1)"]),
+        (r"(x, y) \in [0, 1] \times \mathbb{R}", ["x >= 0", "x <= 1"]),
+        (r"x \ge 0, with the convention 0 \log 0 = 0", ["x >= 0"]),
         ("x, y > 1 with 1/x + 1/y = 1", ["x > 1", "y > 1", "1/x + 1/y = 1"]),
     ],
 )
@@ -225,3 +230,38 @@ def test_every_sample_is_read_beyond_doubt(cases, name):
     for case in map(json.loads, (cases / name).read_text().splitlines()):
         lemma = read_lemma(case["statement"], case["given"])
         assert (lemma.undeclared, lemma.doubts) == ((), ()), case["id"]
+
+
+@pytest.mark.parametrize(
+    ("formula", "gloss", "reading"),
+    [
+        (r"\log t", r"\log denotes the base-2 logarithm", "log(t)/log(2)"),
+        (r"\psi_1(t)", r"\psi_1 is the trigamma function", "trigamma(t)"),
+        ("F(t)", r"F(\cdot) is the cumulative distribution function of N(0, 1)", "Phi(t)"),
+        ("Q(t)", "Q is the Gaussian tail function, and t > 0", "Phi(-t)"),
+        ("H_n", "H_n is the n-th harmonic number", "sum_{k_prime=1}^n 1/k_prime"),
+        (r"\|x\|", r"\|\cdot\| is the \ell_1 norm", "||x||_1"),
+        (r"\|x\|_*", r"\|\cdot\|_* = \|\cdot\|_\infty", "||x||_inf"),
+        (r"\|A\|", r"\|\cdot\| denotes the Frobenius norm", "||A||_F"),
+        ("|A|", "|A| is the determinant of A", "det(A)"),
+    ],
+)
+def test_a_gloss_says_what_a_sign_means(formula, gloss, reading):
+    lemma = read_lemma(f"{formula} <= 1", [r"x \in \R^d", r"A \in \R^{d \times d}", gloss])
+    assert echo(lemma)[0] == f"{reading} <= 1" and not (lemma.doubts or lemma.warnings)
+
+
+@pytest.mark.parametrize(
+    ("premise", "clause"),
+    [
+        ("f is convex with L-Lipschitz continuous gradients", "convex, L-smooth"),
+        ("f is a-strongly convex and b-smooth", "convex, a-strongly convex, b-smooth"),
+        ("the gradient of f is L-Lipschitz for some L > 0", "L-smooth"),
+        ("f is closed and strongly convex with modulus m > 0", "convex, m-strongly convex"),
+        (r"\|\nabla f(u) - \nabla f(v)\| \le 2L\|u - v\| for all u, v", "(2*L)-smooth"),
+        (r"\|\nabla f(u)\| \le G \quad \forall u \in \R^d", "G-Lipschitz"),
+        (r"x \in \operatorname{argmin}_u f(u)", "least at x"),
+    ],
+)
+def test_the_wordings_of_a_class_of_functions(premise, clause):
+    assert f"f : R^d -> R, {clause}" in assumed("f(x) <= 1", r"x \in \R^d", premise)

@@ -110,6 +110,11 @@ SUMS = [
     (r"\min\{a_1, \ldots, a_n\}", a.min()),
     ("sum_{i=1}^n a_i^2 + prod_i b_i", a @ a + b.prod()),
     ("∑ᵢ aᵢ bᵢ", a @ b),
+    (r"\min_{i \ne j} |a_i - a_j|", np.diff(np.sort(a)).min()),
+    (r"\max_{i<j} (a_i - b_j)", max(a[i] - b[j] for i, j in PAIRS if i < j)),
+    (r"\sum_{i=1}^n \max_{j \ne i} a_j", sum(np.delete(a, i).max() for i in range(n))),
+    (r"\sum_{i : a_i > 1} b_i + \min_{i : a_i > 1} b_i", sum(b[a > 1]) + min(b[a > 1])),
+    (r"\min_{s \in \{-1, 1\}} |x - sy| + \sum_{s \in \{1, p\}} s^2", x + y + 1 + p * p),
 ]
 VECTORS = [
     (
@@ -133,6 +138,9 @@ VECTORS = [
     (r"\sum_{t=1}^n a_t w_t", a @ w),
     (r"\sum_{t=1}^n w_t w_t^\top", w.T @ w),
     (r"\sum_t \langle w_t, u\rangle^2", sum((w @ u) ** 2)),
+    (r"\sum_{i=1}^d u(i) v[i]", u @ v),
+    (r"\tanh(u) + \max(v, 0) + \exp(u)", np.tanh(u) + np.maximum(v, 0) + np.exp(u)),
+    (r"\sum_t \operatorname{softmax}(w_t)", special.softmax(w, 1).sum(0)),
     ("<u, v> + norm(u - v) + ||u||_1", u @ v + norm(u - v) + norm(u, 1)),
     ("⟨u, v⟩ ‖u‖₂² + uᵀAv", u @ v * (u @ u) + u @ A @ v),
 ]
@@ -166,6 +174,8 @@ MATRICES = [
         r"\langle A, N \rangle + \prod_i A_{ii} + \sum_{i,j} M_{ij}",
         (A * N).sum() + A.diagonal().prod() + M.sum(),
     ),
+    (r"\|M\|_{2 \to \infty} + \|M\|_{1 \to 2}", norm(M, axis=1).max() + norm(M, axis=0).max()),
+    (r"A \bullet N + \det \operatorname{diag}(a_1, \dots, a_n)", (A * N).sum() + a.prod()),
     ("tr(A @ B) + lambda_max(A) + det(inv(A))", np.trace(A @ B) + eigvalsh(A)[-1] + 1 / det(A)),
 ]
 
