@@ -92,7 +92,7 @@ def _best_risks(
     """Inputs `unit` times as long are these, with the weights and the target's offset scaled."""
     r, delta_0 = truth.r, truth.delta_0
     reach = target_reach(span, r=r, delta_0=unit * delta_0, kappa=inputs.kappa)
-    risk = reach.best_risk(inputs, truth.draw_targets(16, rng))[1]
+    risk = reach.best_risk(inputs, truth.draw_targets(16, rng, unit))[1]
     return {
         "value": np.where(risk < 1e-28, 0, risk),  # every target is in reach, up to rounding
         "src": Reach(span, r, r * delta_0).best_risk(inputs, truth.tasks)[0],

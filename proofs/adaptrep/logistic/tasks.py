@@ -17,11 +17,11 @@ class Truth:
     r: float
     delta_0: float
 
-    def draw_targets(self, count: int, rng: np.random.Generator) -> np.ndarray:
-        """B*w + s, with w uniform in the ball of radius r and s in that of radius δ₀."""
+    def draw_targets(self, count: int, rng: np.random.Generator, unit: float = 1.0) -> np.ndarray:
+        """B*w + s, with w uniform in the ball of radius r and s in that of radius unit·δ₀."""
         trials, d, k = self.representation.shape
         shared = self.r * _in_ball((trials, count, k), rng) @ self.representation.mT
-        return shared + self.delta_0 * _in_ball((trials, count, d), rng)
+        return shared + unit * self.delta_0 * _in_ball((trials, count, d), rng)
 
 
 def draw_truth(

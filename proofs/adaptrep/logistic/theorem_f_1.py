@@ -146,7 +146,7 @@ def random_tasks(
     """Tasks whose offsets are independent."""
     unit = lambda_max**0.5
     truth = draw_truth(d=d, k=k, T=T, r=unit * r, delta_0=delta_0, c=c, trials=trials, rng=rng)
-    inputs, targets = family(d, kappa), truth.draw_targets(4, rng)
+    inputs, targets = family(d, kappa), truth.draw_targets(4, rng, unit)
     return both_stages(inputs, truth, targets, n_S=n_S, n_T=n_T, delta=delta, rng=rng, unit=unit)[0]
 
 
