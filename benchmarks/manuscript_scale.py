@@ -1,11 +1,10 @@
-"""CPU time to audit a paper of 30 pages and one of 300, and to audit it again from a store.
+"""CPU time to audit a paper of 30 pages, to audit it again after an edit, and how time grows.
 
-A page is 3,000 characters of source: running text, and two lemmas with their proofs.
-Every lemma has its own constant, so no line is judged twice, and every line can be tested, which
-costs more than a real paper's lines do. Usage: manuscript_scale.py [PAGES ...]
+A page is 3,000 characters of source: running text, and lemmas with their proofs. Each lemma has its
+own constant, so that no line is judged twice, and every line can be tested. The growth is measured
+with one scalar lemma a page and the quick budget, so that the cost of reading is not hidden.
 """
 
-import sys
 import tempfile
 import time
 from pathlib import Path
@@ -44,8 +43,8 @@ LEMMAS = [
 ]
 
 
-def lemma(number: int) -> str:
-    statement, steps = LEMMAS[number % len(LEMMAS)]
+def lemma(number: int, kinds: int) -> str:
+    statement, steps = LEMMAS[number % kinds]
     source = (
         rf"\begin{{lemma}}\label{{lem:{number}}} {statement} \end{{lemma}}"
         rf"\begin{{proof}}As for Lemma~\ref{{lem:{number // 2}}},"
@@ -54,39 +53,42 @@ def lemma(number: int) -> str:
     return source.replace("@", f" {1 + (number + 1) / 1000:g} ") + "\n"
 
 
-def manuscript(pages: int) -> str:
+def manuscript(pages: int, is_mixed: bool) -> str:
+    count, kinds = (2, len(LEMMAS)) if is_mixed else (1, 1)
     body = ""
     for page in range(pages):
-        lemmas = lemma(2 * page) + lemma(2 * page + 1)
+        lemmas = "".join(lemma(count * page + each, kinds) for each in range(count))
         body += TEXT * ((CHARACTERS_A_PAGE - len(lemmas)) // len(TEXT)) + f"\n{lemmas}\n"
     return PREAMBLE + body + r"\end{document}"
 
 
-def audit(path: Path, store: Path) -> tuple[float, dict[str, int]]:
+def audit(source: str, folder: str, budget: str) -> tuple[float, int, int]:
+    """The CPU time, the number of lines, and how many of them the store did not have."""
+    path = Path(folder, "paper.tex")
+    path.write_text(source)
     started = time.process_time()
-    result = bk.audit(str(path), store=store)
-    assert result.verdict == "consistent", result
-    return time.process_time() - started, dict(result.counts)
+    result = bk.audit(str(path), budget=budget, store=Path(folder, "store"))
+    seconds, counts = time.process_time() - started, result.counts
+    assert result.verdict == "consistent" and counts["untested"] == 0, result
+    return seconds, counts["lines"], counts["lines"] - counts["reused"]
 
 
-def main(sizes: list[int]) -> None:
-    print("pages  lines  tested  CPU s  s a page  after an edit: judged  CPU s")
-    with tempfile.TemporaryDirectory() as folder, threadpool_limits(1):
-        path = Path(folder, "paper.tex")
-        path.write_text(manuscript(2))
-        audit(path, Path(folder, "warm"))  # so that imports are not counted
-        for pages in sizes:
-            store = Path(folder, str(pages))
-            path.write_text(manuscript(pages))
-            seconds, counts = audit(path, store)
-            path.write_text(manuscript(pages).replace("1.001", "1.0015", 1))
-            again, later = audit(path, store)
-            print(
-                f"{pages:5}  {counts['lines']:5}  {counts['tested']:6}  {seconds:5.1f}"
-                f"  {seconds / pages:8.2f}  {later['lines'] - later['reused']:21}  {again:5.1f}",
-                flush=True,
-            )
+def main() -> None:
+    print("paper   budget    pages  lines  CPU s  s a page  after an edit: judged  CPU s")
+    with tempfile.TemporaryDirectory() as folder:
+        audit(manuscript(2, is_mixed=True), folder, "quick")  # so that imports are not counted
+    for is_mixed, pages in ((True, 30), (False, 30), (False, 300)):
+        source, budget = manuscript(pages, is_mixed), "standard" if is_mixed else "quick"
+        with tempfile.TemporaryDirectory() as folder:
+            seconds, lines, _ = audit(source, folder, budget)
+            again, _, judged = audit(source.replace("1.001", "1.0015", 1), folder, budget)
+        print(
+            f"{'mixed' if is_mixed else 'scalar':6}  {budget:8}  {pages:5}  {lines:5}"
+            f"  {seconds:5.1f}  {seconds / pages:8.2f}  {judged:21}  {again:5.1f}",
+            flush=True,
+        )
 
 
 if __name__ == "__main__":
-    main([int(pages) for pages in sys.argv[1:]] or [30, 300])
+    with threadpool_limits(1):
+        main()

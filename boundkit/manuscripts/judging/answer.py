@@ -83,7 +83,13 @@ class Answerer:
         from ...lemmas.judge import judge_lemma
 
         try:
-            result = judge_lemma(lemma, seed=self.seed, budget=self.budget)
+            # Most lines end in a proof or a counterexample, and no longer search changes either.
+            result = judge_lemma(lemma, seed=self.seed, budget=Budget.QUICK)
+            is_in_doubt = result.witness is not None and (lemma.undeclared or lemma.doubts)
+            is_settled = result.verdict is Verdict.PROVED or result.verdict.fails or is_in_doubt
+            if not (is_settled or self.budget == Budget.QUICK):
+                prove = self.budget == Budget.THOROUGH or not result.verdict.holds
+                result = judge_lemma(lemma, seed=self.seed, budget=self.budget, prove=prove)
         except BoundkitError as error:
             return replace(read, summary=str(error).splitlines()[0].rstrip("."))
         return replace(
