@@ -124,9 +124,9 @@ def _refuted(
     )
     function, drawing = found.function, result.drawing
     if function and (curve := function.curve()):
-        drawing = LemmaPlot(
-            function.formula or "", "x", f"{function.name}(x)", {"": curve[:2]}, curve[2:]
-        )
+        names = tuple(knot.label for knot in function.knots)
+        axes = "x", f"{function.name}(x)"
+        drawing = LemmaPlot(function.formula or "", *axes, {"": curve[:2]}, curve[2:], names=names)
     result = replace(
         result,
         verdict=Verdict.REFUTED,

@@ -104,6 +104,7 @@ def test_a_counterexample_on_a_line_is_drawn_through_its_points():
         points.get_ydata(), abs=1e-3
     )
     assert result.function[0] in str(result)
+    assert {label.get_text() for label in points.axes.texts} == {"x", "y", "z"}
 
 
 def test_a_wrong_choice_of_summands_proves_nothing(monkeypatch):

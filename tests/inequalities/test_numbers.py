@@ -46,6 +46,8 @@ def decide(statement, given, effort=1.0):
             r"a, b, c, d \in \mathbb{R}",
         ),
         (r"x \cdot \mathrm{sign}(x) = |x|", r"x \in \mathbb{R}"),
+        (r"-p\log p - (1-p)\log(1-p) \le 2\sqrt{p(1-p)}\log 2", "0 < p < 1"),
+        (r"a b \le a^p/p + b^q/q", "a, b > 0; p, q > 1; 1/p + 1/q = 1"),
         (r"x > 1.4", r"x > 0; x^2 = 2"),
         (r"b x + c \lesssim b^2/a + c", r"a, b, c > 0; a x^2 \le b x + c"),
     ],

@@ -139,10 +139,9 @@ def _by_squaring(goal: Goal, signs: Signs) -> Iterator[Move]:
             if rooted and rest and (side := signs.weak_sign(rooted, goal.region)):
                 larger, other = (rooted, rest) if side > 0 else (rest, rooted)
                 squared = goal.about(larger**2 - other**2)
-                is_simpler = _roots(squared.term) < _roots(goal.term)
-                if (is_simpler or not is_algebraic(rooted)) and signs.shows(
-                    Fact(larger), goal.region
-                ):
+                is_simpler = is_algebraic(goal.term) and _roots(squared.term) < _roots(goal.term)
+                frees_function = not is_algebraic(from_powers([(base, 1)]))
+                if (is_simpler or frees_function) and signs.shows(Fact(larger), goal.region):
                     options += [squared] * signs.is_plausible(squared.fact, goal.region)
     if options:
         yield Move("by squaring", (("", min(options, key=lambda each: _roots(each.term))),), 0.4)
