@@ -23,12 +23,18 @@ def test_verdict(claim, experiment, verdict):
 @pytest.mark.parametrize(
     ("claim", "experiment", "bound", "settings"),
     [
-        ("lemma-D.1", None, "R_S/n_S^(1/4)", {"T": 4, "d": 8, "r": 0.1}),
+        ("lemma-D.1", "hardest-noise", "R_S/n_S^(1/4)", {"T": 4, "d": 8, "r": 0.1}),
         ("lemma-D.4-repaired", "random-target", "2*B/sqrt(n_T)", {}),
         ("theorem-4.1", "optimisation", "R*L/T_PGD", {"d": 8, "r": 0.5, "T_PGD": "4:512"}),
         ("theorem-4.1", "estimation", "epsilon_OPT + epsilon_REPR", {"n_T": 8}),
         ("theorem-4.1", "representation", "1/n_S^(3/4)", {"T": 4, "d": 8, "nu": 0.5}),
-        ("theorem-4.1", "unreachable-targets", "epsilon_OPT", {}),
+        ("theorem-4.1", "unreachable-targets", "epsilon_OPT", {"n_T": 10**14}),
+        ("theorem-4.1", "optimisation", "epsilon_EST + epsilon_REPR", {"T_PGD": 64, "d": 8}),
+        ("theorem-4.1", "step-size", "epsilon_EST + epsilon_REPR", {}),
+        ("theorem-4.1", "curvature", "R*L/sqrt(T_PGD) + epsilon_EST + epsilon_REPR", {}),
+        ("theorem-4.1", "target-outliers", "R_T/sqrt(delta)", {}),
+        ("theorem-4.1", "source-outliers", "R_S/(delta*sqrt(nu))", {}),
+        ("lemma-D.1", "rare-outliers", "R_S/sqrt(delta)", {}),
     ],
 )
 def test_a_rate_that_is_too_good_is_caught(claim, experiment, bound, settings):
@@ -53,6 +59,13 @@ def test_each_term_of_theorem_4_1_is_attained_and_shown_apart(term, settings):
     assert check.directions[0].measured_exponent.estimate == pytest.approx(-0.5, abs=0.1)
     parts = check.curves[0].companions
     assert max(parts, key=lambda name: parts[name].sum()) == term
+
+
+@pytest.mark.parametrize("experiment", ["curvature", "source-outliers", "target-outliers"])
+def test_theorem_4_1_passes_without_its_terms_in_b_which_a_proof_can_spare(experiment):
+    bound = "epsilon_OPT + (R_T + R_S/nu)/delta + epsilon"
+    result = bk.claim("theorem-4.1").verify(budget="quick", experiment=experiment, bound=bound)
+    assert result.verdict == "consistent"
 
 
 def test_the_general_bound_matches_a_transcription():

@@ -7,7 +7,7 @@ import numpy as np
 import boundkit as bk
 
 from ..citation import cite
-from . import boxes
+from . import boxes, outliers
 from .rates import SOURCE
 
 lemma_d_1 = bk.Claim(
@@ -30,7 +30,7 @@ lemma_d_1 = bk.Claim(
 
 
 @lemma_d_1.experiment(
-    n_S=bk.sweep(10**2, 10**10, base=10**4),
+    n_S=bk.sweep(10**2, 10**10, base=10**4, reach=10**15),
     T=bk.sweep(4, 128, levels=6, base=4),
     d=bk.sweep(8, 512, base=32),
     r=bk.sweep(1e-8, 0.5, base=0.1),
@@ -40,6 +40,7 @@ lemma_d_1 = bk.Claim(
     block=30,
     rays=[{"n_S": 1, "d": 0.25}],
     memory="4000*T*d",
+    cost="200 + T*d",
 )
 def hardest_noise(
     n_S: int, T: int, d: int, r: float, nu: float, *, trials: int, rng: np.random.Generator
@@ -53,3 +54,24 @@ def hardest_noise(
 
     measured = boxes.hardest(measure, math.sqrt(d / (n_S * T)))
     return measured | {"R_S": boxes.source_complexity(n_S, T, d, r, rng)}
+
+
+@lemma_d_1.experiment(
+    n_S=bk.sweep(1e4, 1e40, levels=5, base=1e40),
+    T=bk.sweep(1, 1024, levels=6, base=1),
+    delta=bk.sweep(3e-4, 0.03, levels=5, base=0.03),
+    scale=bk.sweep(1e-6, 1e6, base=1),
+    R_S=outliers.SOURCE_COMPLEXITY,
+    B="2*scale",
+    **outliers.IN_THE_SOURCE,
+    rays=[],
+    block=200,
+    memory="10000*T",
+    cost="10 + T",
+)
+def rare_outliers(
+    n_S: float, T: int, p: float, M: float, scale: float, *, trials: int, rng: np.random.Generator
+) -> np.ndarray:
+    """One outlier in any task's sample is enough to put one task out of reach."""
+    theta = outliers.train_source(outliers.draw_pulls(n_S, p, M, (trials, T), rng))
+    return outliers.excess_risk(1 - theta, p, M, scale) / T

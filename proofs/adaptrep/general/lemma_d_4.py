@@ -1,6 +1,7 @@
 """Lemma D.4: uniform convergence on the target. It cannot also be uniform over the targets."""
 
 import math
+from typing import Any
 
 import numpy as np
 from scipy.special import logit
@@ -38,8 +39,15 @@ lemma_d_4 = bk.Claim(
 )
 
 
+_CONFIDENCE: dict[str, Any] = {
+    "delta": bk.sweep(0.02, 0.2, levels=3, base=0.2),
+    "grid": False,
+    "rays": [],
+}
+
+
 @lemma_d_4.experiment(
-    n_T=bk.sweep(16, 16384), delta=0.2, B="1 + 1/n_T", R_T="1/sqrt(n_T)", memory="50*n_T"
+    n_T=bk.sweep(16, 16384), **_CONFIDENCE, B="1 + 1/n_T", R_T="1/sqrt(n_T)", memory="50*n_T"
 )
 def chosen_noise(n_T: int, *, rng: np.random.Generator) -> float:
     """The target is positive just where inputs were seen, and only positive labels are noisy.
@@ -54,7 +62,7 @@ def chosen_noise(n_T: int, *, rng: np.random.Generator) -> float:
 
 @lemma_d_4.experiment(
     n_T=bk.sweep(10**2, 10**7),
-    delta=0.2,
+    **_CONFIDENCE,
     B="log(2)",
     R_T="sqrt(2/n_T)",
     memory="100*n_T^(2/3)",
@@ -91,12 +99,13 @@ lemma_d_4_repaired = bk.Claim(
 
 
 @lemma_d_4_repaired.experiment(
-    n_T=bk.sweep(10, 10**10),
+    n_T=bk.sweep(10, 10**10, reach=10**16),
     d=bk.sweep(2, 256, levels=4),
     r=[0.01, 1],
     B="1 + r",
     block=30,
     memory="10000*d",
+    cost="100 + d",
 )
 def random_target(
     n_T: int, d: int, r: float, *, trials: int, rng: np.random.Generator
