@@ -41,7 +41,16 @@ _OPTIONS = {"trials": 60, "block": 15, "clustered": True, "memory": "8*d^2*(4*T 
 
 
 @claim.experiment(_SETTING, d=bk.sweep(8, 80, levels=5), sigma=1.0, name="growing-d", **_OPTIONS)
-@claim.experiment(_SETTING, d=12, sigma=bk.sweep(1e-5, 0.1, levels=5), name="quiet", **_OPTIONS)
+@claim.experiment(
+    _SETTING,
+    d=bk.sweep(4, 108, levels=4, base=12),
+    sigma=bk.sweep(1e-5, 0.1, levels=5, reach=1e-12),
+    name="quiet",
+    grid=False,
+    rays=[],
+    cost="1000 + d^2",
+    **_OPTIONS,
+)
 def risk_on_fixed_target(
     d: int,
     k: int,

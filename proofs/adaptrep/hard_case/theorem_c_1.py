@@ -4,6 +4,8 @@ One estimator's risk cannot confirm a minimax bound, so the minimax risk is brac
 below it can support a lower bound; only an explicit estimator above it can break one.
 """
 
+from typing import Any
+
 import numpy as np
 
 import boundkit as bk
@@ -55,13 +57,18 @@ repaired = bk.Claim(
 lower = repaired.part("lower", at_least="0.37*min(sigma^2*d/n_T, 1/2)")
 upper = repaired.part("upper", at_most="min(sigma^2*d/n_T, 1.65)")
 
-_SIZES = {"n_T": bk.sweep(10**5, 10**9, levels=5), "d": bk.sweep(4, 64, levels=5), "delta": 0.1}
+_SIZES = {
+    "n_T": bk.sweep(10**5, 10**9, levels=5, reach=10**18),
+    "d": bk.sweep(4, 64, levels=5),
+    "delta": 0.1,
+}
+_OPTIONS: dict[str, Any] = {"grid": False, "cost": "50 + d^2"}
 _INTENDED = _SIZES | {"sigma": bk.sweep(0.002, 20, levels=5)}  # σ²d/n_T stays below 1/2
 _ANY_NOISE = _SIZES | {"sigma": bk.sweep(0.01, 1e6, levels=9)}
 
 
-@claim.experiment(_INTENDED, name="bayes-risk", grid=False)
-@lower.experiment(_ANY_NOISE, grid=False)
+@claim.experiment(_INTENDED, name="bayes-risk", **_OPTIONS)
+@lower.experiment(_ANY_NOISE, **_OPTIONS)
 def from_below(
     n_T: int, d: int, sigma: float, *, trials: int, rng: np.random.Generator
 ) -> dict[str, np.ndarray]:
@@ -78,7 +85,7 @@ def from_below(
     name="loud-noise",
     edge_case="σ²d/n_T grows without bound, which the proof excludes",
 )
-@upper.experiment(_ANY_NOISE, grid=False)
+@upper.experiment(_ANY_NOISE, **_OPTIONS)
 def from_above(
     n_T: int, d: int, sigma: float, *, trials: int, rng: np.random.Generator
 ) -> dict[str, np.ndarray]:

@@ -23,14 +23,15 @@ lemma = bk.Claim(
 
 
 @lemma.experiment(
-    n_S=bk.sweep(10**3, 10**11, base=10**8),
+    n_S=bk.sweep(10**3, 10**11, base=10**8, reach=10**18),
     d=bk.sweep(2, 64, base=4),
     T=bk.sweep(1, 256, base=2),
-    rho=bk.sweep(1, 30, base=1),
-    delta=0.45,
+    rho=bk.sweep(1, 30, base=1, reach=1000),
+    delta=bk.sweep(0.0045, 0.45, levels=5, base=0.45),
     rays=[{"n_S": 1, "d": 1, "T": 1}],
     block=20,
     memory="400*T*d^2",
+    cost="100 + T*d^2",
 )
 def worst_task(
     n_S: int, d: int, T: int, rho: float, *, trials: int, rng: np.random.Generator

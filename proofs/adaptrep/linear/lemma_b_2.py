@@ -27,13 +27,14 @@ lemma = bk.Claim(
 
 
 @lemma.experiment(
-    n_T=bk.sweep(10**3, 10**11, base=10**8),
+    n_T=bk.sweep(10**3, 10**11, base=10**8, reach=10**18),
     d=bk.sweep(2, 128, base=4),
-    rho=bk.sweep(1, 30, base=1),
+    rho=bk.sweep(1, 30, base=1, reach=1000),
     delta=bk.sweep(0.0045, 0.45, base=0.45),
     rays=[{"n_T": 1, "d": 1}],
     block=100,
     memory="2000*d^2",
+    cost="20 + d^2",
 )
 def one_task(n_T: int, d: int, rho: float, *, trials: int, rng: np.random.Generator) -> np.ndarray:
     """The relative error of one sample covariance, on Gaussian and on sparse inputs."""

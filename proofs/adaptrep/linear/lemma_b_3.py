@@ -1,14 +1,18 @@
 """Lemma B.3: the minimiser of eq. 4 predicts the source tasks well."""
 
+from typing import Any
+
 import numpy as np
+from scipy.special import chdtri
 
 import boundkit as bk
 
 from ..citation import cite
-from . import setting
-from .model import SPECTRUM, draw_model, two_level_spectrum
-from .rates import r_S
-from .stages import SOURCE_MEMORY, train_source
+from ..procedures import adaptrep
+from . import many_dimensions, setting
+from .model import SPECTRUM, draw_model, opposed_residual_model, two_level_spectrum
+from .rates import PENALTY, r_S
+from .stages import SOURCE_COST, SOURCE_MEMORY, train_source
 
 lemma = bk.Claim(
     "lemma-B.3",
@@ -22,19 +26,19 @@ lemma = bk.Claim(
     assumes=[setting.GAUSSIAN_DATA, setting.TASKS],
     uses=["lemma-B.1", "proposition-I.1", "proposition-I.2", "proposition-I.4"],
     leans_on=[setting.SOURCE_PROCEDURE],
-    notes=[setting.SAMPLE_SIZE_NOTE, setting.PENALTY_NOTE],
+    notes=[setting.SAMPLE_SIZE_NOTE, setting.PENALTY_NOTE, many_dimensions.NOTE],
 )
 
 
 # The base is where the bound is tightest: residuals about as long as the penalty's threshold.
 # Each trial is a whole source fit, so δ is large enough for 20 trials to hold the quantile.
 @lemma.experiment(
-    n_S=bk.sweep(10**5, 10**11, levels=5, base=10**8),
+    n_S=bk.sweep(10**5, 10**11, levels=5, base=10**8, reach=10**16),
     T=bk.sweep(8, 128, levels=5, base=8),
     d=bk.sweep(4, 64, levels=5, base=16),
     k=bk.sweep(1, 8, levels=4, base=2),
     kappa=bk.sweep(1, 1e6, levels=5, base=1),
-    sigma=bk.sweep(1e-3, 1e3, levels=7, base=1),
+    sigma=bk.sweep(1e-3, 1e9, levels=13, base=1),
     delta_0=bk.sweep(3e-7, 0.3, levels=7, base=3e-3, toward="both"),
     delta=0.75,
     c_lambda=1,
@@ -43,6 +47,7 @@ lemma = bk.Claim(
     rays=[{"d": 1, "n_S": 1, "delta_0": -5}],  # the first term takes over
     trials=20,
     memory=SOURCE_MEMORY,
+    cost=SOURCE_COST,
 )
 def source_stage(
     n_S: int,
@@ -63,3 +68,81 @@ def source_stage(
     model = draw_model(spectrum, k=k, T=T, delta_0=delta_0, w_norm=1, rng=rng)
     fit = train_source(model, n_S=n_S, sigma=sigma, delta=delta, c_lambda=c_lambda, rng=rng)
     return bk.estimators.excess_risk(fit.fits, model.tasks, covariance=spectrum).mean()
+
+
+# Both of these sweep log(1/δ), the scale on which the rate moves. `noise` is σ in units of the
+# inputs.
+_EXACT: dict[str, Any] = {
+    "lambda_max": bk.sweep(1e-24, 1e24, base=1),
+    "sigma": "noise*sqrt(lambda_max)",
+    "delta": "exp(-nats)",
+    "n_S": "samples_a_dimension*(d + log(T/delta))",
+    **SPECTRUM,
+    "exact": True,
+    "grid": False,
+}
+
+
+@lemma.experiment(
+    samples_a_dimension=bk.sweep(500, 1e12, base=500),
+    k=bk.sweep(1, 1000, base=1),
+    tasks_a_column=bk.sweep(1, 1e9, base=1),
+    dimensions_a_column=bk.sweep(2, 1e9, base=2),
+    nats=bk.sweep(1, 600, base=1),
+    T="k*tasks_a_column",
+    d="k*dimensions_a_column",
+    noise=0.01,
+    delta_0=0,
+    kappa=1,
+    rays=[{"k": 1, "tasks_a_column": 3}, {"k": 1, "dimensions_a_column": 3}],
+    cost="1",
+    **_EXACT,
+)
+def no_residuals(n_S: int, T: int, d: int, k: int, sigma: float, delta: float) -> float:
+    """With no residuals and little noise, eq. 4 projects the fits on the matrices of rank k.
+
+    These have k(T + d − k) dimensions, so the error is a χ² whose quantile is exact at any δ.
+    """
+    return sigma**2 * chdtri(float(k) * (T + d - k), delta / 3) / n_S / T
+
+
+# Each residual is twice as long as the penalty lets pass. Of the two terms in δ₀, that in λmax
+# decides where the weak directions hold little of tr Σ, and that in tr Σ where they hold all.
+_AT_THE_THRESHOLD: dict[str, Any] = _EXACT | {
+    "samples_a_dimension": bk.sweep(1e6, 1e18, base=1e12),
+    "noise": bk.sweep(1e-12, 1e12, base=1e-4),
+    "k": 1,
+    "c_lambda": 1,
+    "mu": PENALTY,
+    "delta_0": "2*mu/lambda_min",
+    "rays": [],
+    "memory": "400*T*(3*k + 1)^2*k",
+    "cost": "1000 + T*k^3",
+}
+
+
+@lemma.experiment(
+    name="flat-spectrum",
+    T=bk.sweep(4, 4096, levels=6, base=1024),
+    nats=bk.sweep(1, 600, base=600),
+    d=bk.sweep(1e4, 1e10, base=1e6),
+    kappa=1,
+    **_AT_THE_THRESHOLD,
+)
+@lemma.experiment(
+    name="spiked-spectrum",
+    T=bk.sweep(4, 4096, levels=6, base=4),
+    kappa=bk.sweep(1, 1e9, base=1e6),
+    nats=1,
+    d=10**10,
+    **_AT_THE_THRESHOLD,
+)
+def shrinkage(
+    n_S: int, T: int, d: int, k: int, kappa: float, delta_0: float, mu: float, lambda_max: float
+) -> float:
+    """Solve eq. 4 on labels without their noise. What is left is the bias of its penalty."""
+    used = min(d, 2 * k + 1)  # with no noise, the other coordinates stay at 0
+    spectrum = two_level_spectrum(d=used, k=k, kappa=kappa, lambda_max=lambda_max)
+    tasks = opposed_residual_model(spectrum, k=k, T=T, delta_0=delta_0).tasks
+    fit = adaptrep(many_dimensions.population_fits(tasks, spectrum, n_S, T), k, penalty=mu)
+    return bk.estimators.excess_risk(fit.fits, tasks, covariance=spectrum).mean()

@@ -65,12 +65,12 @@ def tilted_span(
 
 # σ stops where the noise is as large as the target: past that the radii alone bound the error.
 _SWEEPS: dict[str, Any] = {
-    "n_T": bk.sweep(10**6, 10**12, levels=5, base=10**6),
+    "n_T": bk.sweep(10**6, 10**12, levels=5, base=10**6, reach=10**18),
     "d": bk.sweep(8, 128, levels=5, base=32),
     "k": bk.sweep(1, 16, levels=5, base=2),
     "kappa": bk.sweep(1, 1e8, levels=5, base=1),
     "sigma": bk.sweep(1e-4, 1e2, base=1),
-    "delta": 0.3,
+    "delta": bk.sweep(0.003, 0.3, levels=5, base=0.3),
     "lambda_max": 1,
     **SPECTRUM,
     "rays": [],
@@ -78,6 +78,7 @@ _SWEEPS: dict[str, Any] = {
     "block": 150,
     "clustered": True,
     "memory": TARGET_MEMORY,
+    "cost": "300 + d*(k + 3)^2",
 }
 _OFFSET = bk.sweep(1e-6, 1, base=1e-4, toward="both")
 

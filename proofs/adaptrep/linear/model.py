@@ -90,5 +90,20 @@ def shared_residual_model(spectrum: np.ndarray, *, k: int, delta_0: float, w_nor
     )
 
 
+def opposed_residual_model(spectrum: np.ndarray, *, k: int, T: int, delta_0: float) -> Model:
+    """Tasks whose residuals are ±δ₀ on each weak coordinate in turn, so no span absorbs them."""
+    d, turn = len(spectrum), np.arange(T) // k
+    residuals = np.zeros((T, d))
+    residuals[np.arange(T), k + turn // 2 % (d - k)] = delta_0 * (-1) ** turn
+    return Model(
+        spectrum=spectrum,
+        representation=np.eye(d, k),
+        weights=np.eye(k)[np.arange(T) % k],
+        residuals=residuals,
+        target_weights=np.zeros(k),
+        target_residual=np.zeros(d),
+    )
+
+
 def unit_rows(vectors: np.ndarray) -> np.ndarray:
     return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True)

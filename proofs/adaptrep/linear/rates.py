@@ -6,10 +6,16 @@ import boundkit as bk
 _HEAD = "sigma^2/n_T*(k + log(1/delta))"
 _SPREAD = "sqrt(tr_Sigma*(1 + log(1/delta))/n_T)"
 
+_N = {"N": "k*T + k*d*log(kappa*n_S) + log(1/delta)"}
+
 r_S = bk.rate(
     "sigma^2*N/(n_S*T) + sigma*delta_0*sqrt(lambda_max*N/(n_S*T))"
     " + sigma*delta_0*sqrt(tr_Sigma*(1 + log(T/delta))/n_S)",
-    where={"N": "k*T + k*d*log(kappa*n_S) + log(1/delta)"},
+    where=_N,
+)
+# `source_penalty` as a formula, for experiments whose spectrum is too long to write out.
+PENALTY = bk.rate(
+    "c_lambda*sigma*(sqrt(lambda_max*N/(n_S*T)) + sqrt(tr_Sigma*(1 + log(T/delta))/n_S))", where=_N
 )
 
 # Lemma B.5: the target stage on any given span, for each choice of radii.

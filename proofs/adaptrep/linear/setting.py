@@ -4,6 +4,11 @@
 # 10% that Lemmas B.1 and B.2 promise once the hidden constant is about 500.
 SOURCE_SAMPLES = {"source samples": "n_S >= 500*(d + log(T/delta))"}
 TARGET_SAMPLES = {"target samples": "n_T >= 500*(d + log(1/delta))"}
+# Theorem 3.1 hides a constant in its rate too, and so is held to the sizes of the paper's own runs.
+FEW_SAMPLES = {
+    "source samples": "n_S >= 2*(d + log(T/delta))",
+    "target samples": "n_T >= 2*(d + log(1/delta))",
+}
 DIVERSE_TASKS = {"task diversity": "T >= k"}
 FAILURE_PROBABILITY = {"failure probability": "delta < 1"}
 ISOTROPIC_INPUTS = {"unit variance": "rho >= 1", **FAILURE_PROBABILITY}
@@ -21,6 +26,10 @@ FOURTH_POWER = "the power 4 of ρ in the sample size, which is illegible"
 SAMPLE_SIZE_NOTE = (
     "The paper hides the constant in its sample sizes. 500 is about what Gaussian inputs need for "
     "the 10% of Lemmas B.1 and B.2."
+)
+FEW_SAMPLES_NOTE = (
+    "The paper hides the constant in its sample sizes. It is 2 here, as in the paper's simulation, "
+    "which asks more of the theorem than the 500 that Lemmas B.1 and B.2 need."
 )
 MOVED_CONSTANT_NOTE = (
     "The lemma promises an error of 10% once the sample size passes a hidden multiple of its "

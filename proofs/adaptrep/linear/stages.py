@@ -1,15 +1,28 @@
 """The two stages of AdaptRep, run on a known truth and tuned as the paper's proofs tune them."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from ..procedures import Regressions, SourceFit, adaptrep, draw_regressions, source_penalty
+import boundkit as bk
+
+from ..procedures import (
+    Regressions,
+    SourceFit,
+    adaptrep,
+    draw_regressions,
+    fine_tune,
+    source_penalty,
+)
 from .model import Model
 
 # Bytes that a stage holds at once, as formulas for an experiment's `memory`.
 SOURCE_MEMORY = "48*T*(d + k)^2 + 48*(k*(d + k))^2"
 TARGET_MEMORY = "48*d^2 + 10000*d*(k + 3)"
+
+# The time of a source fit, for `cost`. The constant is what a small one spends outside NumPy.
+SOURCE_COST = "10^6 + T*(d + k)^2*(d + k^3 + 40)"
 
 
 class Radii(NamedTuple):
@@ -70,6 +83,19 @@ def proof_radii(
         Radii(_length(model.target - span @ w_bar), _length(w_bar)),
         Radii(_length(model.target), 0.0),
     )
+
+
+def best_tuning(
+    model: Model, span: np.ndarray, target: Regressions, choices: Sequence[Radii]
+) -> dict[str, np.ndarray]:
+    """The risks under the radii that do best on average: tuning must not see a draw's noise."""
+    risks = [
+        bk.estimators.excess_risk(
+            fine_tune(target, span, c1=c1, c2=c2), model.target, covariance=model.spectrum
+        )
+        for c1, c2 in choices
+    ]
+    return {"value": min(risks, key=np.mean), "mean risk without the representation": risks[2]}
 
 
 def _length(vector: np.ndarray) -> float:

@@ -1,6 +1,5 @@
 """Theorem 3.1: the target's excess risk after source training and fine-tuning, and its repair."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -8,27 +7,28 @@ import numpy as np
 import boundkit as bk
 
 from ..citation import cite
-from ..procedures import Regressions, fine_tune
-from . import setting
+from . import many_dimensions, setting
 from .derivations import derive_branches
-from .model import SPECTRUM, Model, draw_model, shared_residual_model, two_level_spectrum
+from .model import SPECTRUM, draw_model, shared_residual_model, two_level_spectrum
 from .rates import REPAIRED_TARGET_RATE, TARGET_RATE, WIDER_RADIUS
 from .stages import (
+    SOURCE_COST,
     SOURCE_MEMORY,
     TARGET_MEMORY,
     Radii,
+    best_tuning,
     draw_target,
     interpolating_span,
     proof_radii,
     train_source,
 )
+from .target_terms import measure_each_term
 
 _SHARED: dict[str, Any] = {
     "quantity": r"\mathbb{E}\bigl[(x^\top\hat\theta - x^\top\theta^*)^2\bigr]",
     "probability": "1 - delta",
     "hypotheses": {
-        **setting.SOURCE_SAMPLES,
-        **setting.TARGET_SAMPLES,
+        **setting.FEW_SAMPLES,
         **setting.DIVERSE_TASKS,
         **setting.MODEL,
         "bounded target": "w_norm <= 1",
@@ -37,7 +37,8 @@ _SHARED: dict[str, Any] = {
     "notes": [
         "The theorem says that some tuning reaches the rate, so each source fit is given the best "
         "of the proof's three choices of radii.",
-        setting.SAMPLE_SIZE_NOTE,
+        setting.FEW_SAMPLES_NOTE,
+        many_dimensions.NOTE,
         setting.PENALTY_NOTE,
         setting.EXACT_TARGET_NOTE,
     ],
@@ -78,12 +79,12 @@ derive_branches(theorem, repaired)
 # there the representation pays, and r_T1 is the least branch. n_S, n_T, σ and δ₀ cost nothing to
 # sweep, and each runs from that regime well into the one where least squares is as good.
 _BOTH_STAGES: dict[str, Any] = {
-    "n_S": bk.sweep(10**5, 10**17, base=10**9),
-    "n_T": bk.sweep(10**5, 10**14, base=10**5),
+    "n_S": bk.sweep(10**5, 10**17, base=10**9, reach=10**18),
+    "n_T": bk.sweep(10**5, 10**14, base=10**5, reach=10**18),
     "T": bk.sweep(4, 256, base=8),
     "d": bk.sweep(8, 128, base=16),
     "sigma": bk.sweep(1e-6, 1e3, base=1),
-    "delta_0": bk.sweep(1e-12, 1, base=3e-4, toward="both"),
+    "delta_0": bk.sweep(1e-12, 1, base=3e-4, toward="both", reach=1e-20),
     "w_norm": bk.sweep(1e-4, 1, levels=5, base=1),
     "k": 2,
     "delta": 0.1,
@@ -95,15 +96,42 @@ _BOTH_STAGES: dict[str, Any] = {
     "rays": [
         {"d": 1, "n_T": 7, "delta_0": -9},  # the source's error takes over
         {"d": 1, "n_T": 1, "delta_0": 5, "n_S": 9},  # the residuals take over
+        {"d": 1, "n_T": 1, "delta_0": -4, "n_S": 4},  # the span is worth ever more
         {"n_T": 2, "w_norm": -1, "delta_0": -2},  # r_T2 alone stays small
     ],
     "trials": 900,
     "block": 150,
     "clustered": True,
     "memory": f"{SOURCE_MEMORY} + {TARGET_MEMORY}",
+    "cost": SOURCE_COST,
+}
+# Section C.3 runs at n_S = 10d and n_T = 2d.
+_FEW_SAMPLES: dict[str, Any] = {
+    "source_multiple": bk.sweep(2, 2e8, levels=5, base=10, reach=1e14),
+    "target_multiple": bk.sweep(2, 2e6, levels=4, base=2, reach=1e14),
+    "d": bk.sweep(4, 100, levels=5, base=9),
+    "kappa": bk.sweep(1, 1e6, levels=3, base=1),
+    "delta": 0.1,
+    "k": 2,
+    "T": 8,
+    "n_S": "source_multiple*(d + log(T/delta))",
+    "n_T": "target_multiple*(d + log(1/delta))",
+    "sigma": 0.03,
+    "delta_0": "sigma/(3*d)",
+    "w_norm": 1,
+    "c_lambda": 1,
+    "lambda_max": 1,
+    **SPECTRUM,
+    "rays": [],
+    "trials": 600,
+    "block": 150,
+    "clustered": True,
+    "memory": _BOTH_STAGES["memory"],
+    "cost": SOURCE_COST,
 }
 
 
+@theorem.experiment(**_FEW_SAMPLES, c_1="delta_0", name="few-samples")
 @theorem.experiment(**_BOTH_STAGES, c_1="delta_0")
 @repaired.experiment(**_BOTH_STAGES, c_1=WIDER_RADIUS)
 def both_stages(
@@ -129,8 +157,10 @@ def both_stages(
     model = draw_model(spectrum, k=k, T=T, delta_0=delta_0, w_norm=w_norm, rng=rng)
     span = train_source(model, n_S=n_S, sigma=sigma, delta=delta, c_lambda=c_lambda, rng=rng).span
     target = draw_target(model, n_T=n_T, sigma=sigma, draws=trials, rng=rng)
-    return _best_tuning(model, span, target, proof_radii(model, span, target, radius=c_1))
+    return best_tuning(model, span, target, proof_radii(model, span, target, radius=c_1))
 
+
+measure_each_term(theorem)
 
 # The target lies at a fixed distance from the tasks' span, in a direction that its own samples
 # are too few to find, while the printed r_T1 falls like 1/√k. n_S keeps k·r_S negligible at every
@@ -184,17 +214,4 @@ def growing_k(
     choices = proof_radii(model, span, target, radius=c_1)
     # A failure must not come from poor tuning, and here it pays to shrink the second choice.
     shrunk = [Radii(share * choices[1].c1, choices[1].c2) for share in (0.5, 0.7, 0.85)]
-    return _best_tuning(model, span, target, [*choices, *shrunk])
-
-
-def _best_tuning(
-    model: Model, span: np.ndarray, target: Regressions, choices: Sequence[Radii]
-) -> dict[str, np.ndarray]:
-    """The risks under the radii that do best on average: tuning must not see a draw's noise."""
-    risks = [
-        bk.estimators.excess_risk(
-            fine_tune(target, span, c1=c1, c2=c2), model.target, covariance=model.spectrum
-        )
-        for c1, c2 in choices
-    ]
-    return {"value": min(risks, key=np.mean), "mean risk without the representation": risks[2]}
+    return best_tuning(model, span, target, [*choices, *shrunk])

@@ -14,6 +14,7 @@ from .relaxation import minimise_relaxation, whitener
 from .sampling import Regressions, least_squares
 
 _WORTH_DESCENDING = 1.25  # a start's objective over that of the best start
+_SAME_START = 0.1  # the sine between two starts from which descent ends at the same minimum
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,7 @@ def adaptrep(
     """
     if not np.isfinite(penalty):
         return frozenrep(tasks, k, starts=starts)
-    starts = spectral_starts(tasks, k) if starts is None else starts
+    starts = _distinct(tasks, *spectral_starts(tasks, k)) if starts is None else starts
     return _lowest(tasks, [minimise_equation_4(tasks, start, penalty) for start in starts])
 
 
@@ -114,6 +115,14 @@ def promising_starts(tasks: Regressions, k: int, penalty: float) -> list[tuple[n
     begun = _begin(tasks, spectral_starts(tasks, k), penalty)
     limit = _WORTH_DESCENDING * min(heads.costs.mean() for _, heads in begun)
     return [(span, heads) for span, heads in begun if heads.costs.mean() <= limit]
+
+
+def _distinct(tasks: Regressions, first: np.ndarray, second: np.ndarray) -> list[np.ndarray]:
+    """Only the first of two spans that are close in the geometry of every task's inputs."""
+    eigenvalues = tasks.designs.eigenvalues
+    apart = np.linalg.norm(second - first @ (first.T @ second))
+    close = apart**2 * eigenvalues.max() < _SAME_START**2 * eigenvalues.min()
+    return [first] if close else [first, second]
 
 
 def _begin(
