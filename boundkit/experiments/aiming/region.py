@@ -108,7 +108,8 @@ class AllowedRegion:
         """How far toward its reach one axis is affordable, with the others at their bases."""
         axis = self.axes[name]
         assert axis.reach is not None
-        levels = np.geomspace(axis.high if axis.reach > axis.centre else axis.low, axis.reach, 200)
+        end = axis.high if axis.reach > axis.centre else axis.low
+        levels = np.geomspace(float(end), float(axis.reach), 200)
         held = {other: np.full(len(levels), each.centre) for other, each in self.axes.items()}
         values = self.values(self.position(held | {name: levels}))
         count = int(np.cumprod(self.affords(values) & (levels > 0)).sum())

@@ -99,7 +99,8 @@ def both_stages(
     """
     radii = {"r": truth.r, "delta_0": truth.delta_0}
     samples = inputs.sample(truth.tasks, n_S, rng)
-    span, _ = train_source(samples, k=truth.representation.shape[-1], n=n_S, **radii)
+    k = truth.representation.shape[-1]
+    span, _ = train_source(samples, k=k, n=n_S, kappa=inputs.kappa, **radii)
     radii["delta_0"] *= unit
     schedule = prescribed(inputs, delta=delta, n_T=n_T, **radii).shortened(inputs.kappa)
     path = list(train_target(inputs.sample(targets, n_T, rng), span, schedule))
@@ -207,7 +208,7 @@ theorem_f_1_repaired.experiment(
     k=bk.sweep(1, 4, levels=3, base=2),
     r=bk.sweep(0.01, 2, levels=3, base=1),
     delta_0=bk.sweep(1e-8, 0.5, levels=4, base=1e-8),
-    kappa=bk.sweep(1, 100, levels=3, base=1),
+    kappa=bk.sweep(1, 10, levels=3, base=1),  # both stages take κ times as many steps
     c=bk.sweep(0.01, 1, levels=3, base=1),
     delta=bk.sweep(0.025, 0.25, levels=3, base=0.25),
     q=_ON_CUBE,
@@ -215,7 +216,7 @@ theorem_f_1_repaired.experiment(
     block=30,
     grid=False,
     rays=[],
-    cost="(T + 16*(1 + kappa))*(2^d + 32)",
+    cost="(1 + kappa)*(T + 32)*(2^d + 32)",
     memory="1500*(T + 32)*2^d",
     **ANY_SPECTRUM | {"lambda_max": bk.sweep(1e-4, 1, levels=3, base=1)},
 )(functools.partial(random_tasks, Cube))

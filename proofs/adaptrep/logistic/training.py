@@ -13,8 +13,13 @@ MOST_SWEEPS = 300
 MOST_STEPS = 128
 
 
+def _slowdown(kappa: float) -> int:
+    """A weak direction of the inputs takes about κ times as many steps."""
+    return math.ceil(kappa / 2)
+
+
 def train_source(
-    samples: Samples, *, k: int, n: int, r: float, delta_0: float
+    samples: Samples, *, k: int, n: int, r: float, delta_0: float, kappa: float = 1.0
 ) -> tuple[np.ndarray, np.ndarray]:
     """A local minimum of the source loss: the spans B₀ (trials, d, k), and the tasks' predictors.
 
@@ -30,7 +35,7 @@ def train_source(
     def predictors() -> np.ndarray:
         return weights @ span.mT + np.einsum("...dk,...k->...d", shifts, weights)
 
-    for _ in range(MOST_SWEEPS):
+    for _ in range(MOST_SWEEPS * _slowdown(kappa)):
         before = predictors()
         slope = np.einsum("...d,...dk->...k", samples.gradient(before), span[:, None] + shifts)
         weights = into_ball(weights - 4 / (1 + delta_0) ** 2 * slope, r)
@@ -59,7 +64,7 @@ class Schedule:
         Small steps trace a gradient flow, and so do these. Where they cannot cover its whole
         length they stop early, which can only raise the least risk along the way.
         """
-        most = MOST_STEPS * math.ceil(kappa / 2)  # a weak direction takes κ times as long
+        most = MOST_STEPS * _slowdown(kappa)
         if self.steps <= most:
             return self
         stretch = sum(
