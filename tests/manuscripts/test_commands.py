@@ -152,3 +152,9 @@ def test_the_page_is_typeset_and_keeps_the_authors_text_inert(paper):
     assert result["<b>"].rests_on == ("false",)
     assert page.index("Failures") < page.index("<svg") < page.index("Every statement")
     assert "image/svg+xml" in page and "<script" not in page and "<b>" not in page
+
+
+def test_the_page_sets_the_words_of_a_premise_as_text(paper):
+    lemma = r"\begin{lemma}Let $A$ be symmetric and $c>1$. Then $cA=A$.\end{lemma}"
+    page = bk.audit(paper(lemma), budget="quick").html()
+    assert '"A"> is symmetric</span> and <span>' in page

@@ -44,6 +44,8 @@ def verdicts(report):
         (r"For $x>1$, $\log x<x$, where $\log$ is the natural logarithm.", ["x > 1"]),
         (r"Let $p$ and $q$ be conjugate exponents. Then $p<pq$.", ["p, q > 1", "1/p + 1/q = 1"]),
         (r"Let $f$ have an $L$-Lipschitz gradient. Then $f(x)<f(y)$.", ["f is L-smooth"]),
+        ("Let $x>0$. Then, by Young\u2019s inequality, $x<2x$.", ["x > 0"]),
+        (r"Let $v$ be a vector in $\mathds{R}^d$. Then $\|v\|<1$.", [r"v \in \mathbb{R}^d"]),
         (r"We have $x<2x$ on $(0,1)$.", [r"x \in (0,1)"]),
         (
             r"Let $X$ be Bernoulli with mean $p<1$. Then $E[X]<2p$.",

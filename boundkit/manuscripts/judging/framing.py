@@ -8,6 +8,7 @@ from functools import lru_cache
 from ...errors import BoundkitError
 from ...formulas.notation.parsed import ParsedLemma
 from ...formulas.notation.read import premise_subjects, read_lemma
+from ..source.expansion import RUNAWAY
 from ..symbols import symbols_of
 from .question import Question
 
@@ -80,4 +81,8 @@ def _blame_unknown_functions(latex: str, framing: Framing) -> None:
 
 
 def _reason(error: BoundkitError) -> str:
-    return str(getattr(error, "reason", error)).splitlines()[0].rstrip(".")
+    reason = str(getattr(error, "reason", error)).splitlines()[0].rstrip(".")
+    if RUNAWAY in reason:
+        return "it holds a macro that runs away"
+    # The reader's advice is for the command line, and a manuscript defines its own macros.
+    return re.sub(r"If it is a macro of yours.*", r"Define it with \\providecommand", reason)

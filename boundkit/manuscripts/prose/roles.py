@@ -25,6 +25,7 @@ CONDITIONS = cue(
     |with|such that|s\.t|satisfying
     |(choos|tak|sett|lett|putt|writ|denot|defin|fix|pick)ing|at(?= \$)|subject to"""
 )
+_IS_SUCH = cue(r"^the( \S+)+? (is|are) such that")
 _IDIOM = cue(r"it is the case|in th(is|at) case")
 _ANNOUNCES = cue(r", the( \S+){0,4} (inequality|identity|bound|estimate|bounded as)$")
 _EVERY = cue(r"every|any|all|each")
@@ -64,6 +65,13 @@ def _marks(sentence: Sequence[Piece], assuming: bool) -> dict[int, str]:
         if not assuming and not SUPPOSES_IT.search(" ".join(words[:start])):
             marks = {at: mark for at, mark in marks.items() if not start <= at < end}
             marks |= {start: "supposition", end - 2: "conclusion"}
+    for _, end in phrases(_IS_SUCH, sentence):
+        if (
+            not assuming
+            and not SUPPOSES.search(" ".join(words[:end]))
+            and "then" not in words[end:]
+        ):
+            marks[end - 2] = "conclusion"
     if (end := antecedent(sentence)) > 0:
         marks = {at: mark for at, mark in marks.items() if at > end}
         marks |= {0: "supposition", end: "conclusion"}
@@ -106,6 +114,8 @@ def _qualifies(sentence: Sequence[Piece], position: int, found: list[int]) -> bo
     maths, following = sentence[position], skeleton(sentence[position + 1 : position + 2])
     assert isinstance(maths, Maths)
     if following in ("satisfies", "satisfy", "obeys", "has", "be"):
+        return True
+    if is_range(maths) and skeleton(sentence[position - 1 : position]) in ("after", "within"):
         return True
     if not found or not (is_range(maths) or (defines(maths) and maths.beside)):
         return False

@@ -25,7 +25,10 @@ QUALITIES: dict[str, tuple[str, tuple[str, ...]]] = {
     ),
     "sums to one": (r"(that |which )?(sum|sums|summing|add up|adding up) to (one|1)", ()),
     "sums to zero": (r"(that |which )?(sum|sums|summing|add up|adding up) to (zero|0)", ()),
-    "sums to": (r"(whose sum (is|equals)|with sum|(that |which )?(sum|sums|summing) to) \$", ()),
+    "sums to": (
+        r"(whose sum (is|equals)|with sum|(that |which )?(sum|add)(s|m?ing)?( up)? to) \$",
+        (),
+    ),
     "ball": (
         r"(lies? )?in the (closed )?(euclidean )?unit ball of \$",
         (r"@ \in #", r"\|@\| \le 1"),

@@ -32,6 +32,7 @@ _SPELLINGS = {
         r"\dots": r"\ldots \dotsc \dotso \hdots …",
         r"\cdots": r"\dotsb \dotsm",
         r"\intertext": r"\shortintertext",
+        r"\mathbb": r"\mathds \mathbbm \Bbb",
         r"\frac": r"\nicefrac \sfrac \cfrac",
         DEFINES: r"\coloneqq \coloneq \triangleq \doteq \defeq \eqdef",
         "=:": r"\eqqcolon",

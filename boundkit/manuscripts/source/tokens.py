@@ -1,6 +1,7 @@
 """A file as TeX's tokens, each with its place. Comments and verbatim text are left out."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -41,6 +42,7 @@ class Token(NamedTuple):
 
 
 def tokenise(text: str, file: str) -> list[Token]:
+    text = unicodedata.normalize("NFC", text).replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
     text = "\n".join(line.rstrip() for line in re.split(r"\r\n?|\n", text)) + "\n"
     tokens: list[Token] = []
     place, counted = Place(file, 1), 0
