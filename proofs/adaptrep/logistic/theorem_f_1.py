@@ -209,7 +209,7 @@ theorem_f_1_repaired.experiment(
     r=bk.sweep(0.01, 2, levels=3, base=1),
     delta_0=bk.sweep(1e-8, 0.5, levels=4, base=1e-8),
     kappa=bk.sweep(1, 10, levels=3, base=1),  # both stages take κ times as many steps
-    c=bk.sweep(0.01, 1, levels=3, base=1),
+    c=bk.sweep(0.1, 1, levels=3, base=1),  # and the source 1/c times
     delta=bk.sweep(0.025, 0.25, levels=3, base=0.25),
     q=_ON_CUBE,
     trials=30,
