@@ -62,9 +62,11 @@ def measurements(
     for value in values:
         try:
             found.append(resolved(table, value))
-        except TableError:  # a formula comes first, since a*b is also a pattern
+        except TableError as error:  # a formula comes first, since a*b is also a pattern
             is_pattern = isinstance(value, str) and ("*" in value or "?" in value)
             columns = columns_matching(table, value, {*parameters, *splits}) if is_pattern else []
+            if is_pattern and not columns:
+                raise TableError(f"{error}\nAs a pattern, '{value}' fits no column.") from error
             if not columns:
                 raise
             found += matched(value, columns)
