@@ -91,7 +91,7 @@ class RayProfile:
         if not total >= 0.6 * POWER_RISE or not kept + DOUBT * kept_error >= 0:
             return RayState.LEVEL
         if len(self.stations) > len(QUARTERS):
-            at_end, end_error = self._slope_kept(3, 4, STEADY_AT_THE_END)
+            at_end, end_error = self._kept_at_the_end()
             if at_end + end_error < 0:
                 return RayState.SUSPECT if at_end + DOUBT * end_error >= 0 else RayState.LEVEL
         risen = total >= POWER_RISE and total - sure * total_error >= POWER_RISE / 2
@@ -105,10 +105,7 @@ class RayProfile:
             return RayState.LEVEL
         if len(self.stations) == len(QUARTERS):
             return RayState.SUSPECT
-        (last, last_error), (kept, kept_error) = (
-            self.rise(4),
-            self._slope_kept(3, 4, STEADY_AT_THE_END),
-        )
+        (last, last_error), (kept, kept_error) = self.rise(4), self._kept_at_the_end()
         if not kept + DOUBT * kept_error >= 0:
             return RayState.LEVEL
         risen = late >= least and late - sure * error >= least / 2
@@ -116,6 +113,9 @@ class RayProfile:
         caution = 1 if self.long and self.complete else 2
         lasting = last >= caution * last_error and kept + kept_error / caution >= 0
         return RayState.GROWING if risen and lasting else RayState.SUSPECT
+
+    def _kept_at_the_end(self) -> tuple[float, float]:
+        return self._slope_kept(3, 4, STEADY_AT_THE_END if self.complete else STEADY)
 
     def _slope_kept(self, start: int, middle: int, share: float) -> tuple[float, float]:
         """The rise after `middle`, less that share of what the slope before it would give."""

@@ -21,7 +21,8 @@ from .steering import QUARTERS, STATIONS, AimedPath
 
 # Random streams. The declared sweep's rounds count from 0.
 SCREENING, CONFIRMING = 100, 101
-SURE, SURE_AT_SCREENING = 3.0, 5.0  # standard errors
+# Standard errors, by stage. Few trials understate the spread, and many rays get an early look.
+SURE = (5.0, 4.5, 3.0, 3.0)
 STATED_ALPHA = 0.001  # for one aimed point against a stated constant
 LAST_STATED_STAGE = 2
 NEAR_RECORD = math.log(2)
@@ -104,7 +105,7 @@ class RaySurvey:
         """A rise counts if it ends at the highest ratio seen, or if `believed` predicts it."""
         if self.bound.constant is not None:
             return self._against_the_constant(ray, rate, side, self.bound.constant)
-        state = ray.profile(rate, side).state(SURE if ray.stage else SURE_AT_SCREENING)
+        state = ray.profile(rate, side).state(SURE[ray.stage])
         if state and believed is not None and _predicts(believed, ray, rate, side):
             return state
         counts = state and by_record and not ray.cut_short and self.is_record(ray, rate, side)

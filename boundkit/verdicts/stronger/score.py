@@ -90,6 +90,11 @@ class Score:
         ]
 
 
+def _weakness(form: TriedForm) -> tuple[int, bool]:
+    """Of two experiments with the same outcome, the one that moved the factor knows better why."""
+    return _PRECEDENCE.index(form.outcome), not form.source.varies
+
+
 def merged(by_statement: Iterable[Sequence[Score]]) -> Score:
     """One score for a claim. A form is rejected if any experiment on its statement rejects it."""
     forms: list[TriedForm] = []
@@ -98,8 +103,7 @@ def merged(by_statement: Iterable[Sequence[Score]]) -> Score:
         tried = [form for score in scores for form in score.forms]
         for form in tried:
             rival = best.setdefault(form.source.key, form)
-            if _PRECEDENCE.index(form.outcome) < _PRECEDENCE.index(rival.outcome):
-                best[form.source.key] = form
+            best[form.source.key] = min(rival, form, key=_weakness)
         for (owner, path, end), form in best.items():
             # Where a symbol is held, its open end is a guess, which one that sweeps it corrects.
             opposite = best.get((owner, path, -end), form)

@@ -17,6 +17,7 @@ NOTE = (
     "population risks are finite sums."
 )
 
+_MOST_COUNTED = 10**18  # NumPy counts in 64 bits
 _NEAR_ZERO = [[0.5, 0.1], [0.7, -0.1], [0.1, 0.6], [0.2, -0.6]]
 
 
@@ -37,16 +38,22 @@ def true_condition(d: int, k: int) -> float:
     return condition(true_start(d, k), input_points(d, k))
 
 
-def balanced_points(sharpness: float) -> np.ndarray:
+def balanced_points(m: float, kinked: bool = False) -> np.ndarray:
     """Six inputs in the unit disc, times m, on which one neuron's features have κ near 10.
 
-    The activation tanh(mz)/m on x is tanh on mx, up to the factor 1/m.
+    The activation tanh(mz)/m on x is tanh on mx, up to the factor 1/m. `kinked` adds three long
+    inputs at which the true neuron is at 0, where the activation bends.
     """
-    return np.array([[sharpness, 0], [0.9 * sharpness, 0.4 * sharpness], *_NEAR_ZERO])
+    at_kink = [[0, m], [0, 0.5 * m], [0, 0.2 * m]] if kinked else []
+    return np.array([[m, 0], [0.9 * m, 0.4 * m], *_NEAR_ZERO, *at_kink])
 
 
 def balanced_condition(m: float) -> float:
     return condition(true_start(2, 1), balanced_points(m))
+
+
+def kinked_condition(m: float) -> float:
+    return condition(true_start(2, 1), balanced_points(m, kinked=True))
 
 
 @dataclass(frozen=True)
@@ -128,5 +135,8 @@ def signed_shares(n: int, shape: tuple[int, ...], rng: np.random.Generator) -> n
 def _counts_and_signs(
     n: int, shape: tuple[int, ...], rng: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray]:
+    if n > _MOST_COUNTED:  # the normal law, which at this size errs by 1e-9
+        counts = np.full(shape, n / shape[-1])
+        return counts, np.sqrt(counts) * rng.standard_normal(shape)
     counts = rng.multinomial(n, np.full(shape[-1], 1 / shape[-1]), size=shape[:-1])
     return counts, 2 * rng.binomial(counts, 0.5) - counts

@@ -18,6 +18,7 @@ from .tasks import (
     balanced_condition,
     balanced_points,
     input_points,
+    kinked_condition,
     true_condition,
     true_start,
 )
@@ -174,6 +175,20 @@ _BALANCED: dict[str, Any] = {
 
 
 @theorem_5_1.experiment(
+    name="at-the-kink",
+    **_BALANCED | {"kappa": kinked_condition},
+    m=bk.sweep(100, 10**6),
+    beta="m",
+    kinked=True,
+    n_T=1e48,
+    n_S=1e48,
+    T=4,
+    L=1,
+    delta=0.25,
+    trials=20,
+    block=20,
+)
+@theorem_5_1.experiment(
     name="every-term",
     n_T=bk.sweep(10**6, 10**16, levels=6, base=10**16),
     n_S=bk.sweep(10**6, 10**16, levels=5, base=10**16),
@@ -212,15 +227,17 @@ def well_conditioned(
     m: float,
     mu: float,
     s: float,
+    kinked: bool = False,
     *,
     trials: int,
     rng: np.random.Generator,
 ) -> dict[str, np.ndarray]:
     """One neuron L·tanh(mz)/m on inputs that make κ about 10, with the proof's own step.
 
+    Inputs at the kink raise κ, but there the linearisation errs as much as the rate allows.
     Source training begins at the truth, so that it ends near the global minimum.
     """
-    points, unit, truth = balanced_points(m), L / m, Truth.draw(2, 1, trials, rng)
+    points, unit, truth = balanced_points(m, kinked), L / m, Truth.draw(2, 1, trials, rng)
     sources = truth.source_tasks(T)
     source = Samples.draw(points, truth.outputs(sources, beta, points), n_S, s / unit, rng)
     start = np.broadcast_to(true_start(2, 1), (trials, 1, 1, 2))
