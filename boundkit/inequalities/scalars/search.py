@@ -137,8 +137,8 @@ class Search:
         kept = [fact for fact in region.facts if not fact.term.bases("log", "exp", "power", "abs")]
         term = simplified(goal.term, region, self.signs)
         if term.bases("log") and not term.bases("exp"):  # x ≥ y^k is of use only in logarithms
-            logs = ((in_logarithms(f.term, region, self.signs), f.relation) for f in tuple(facts))
-            facts += [Fact(each, relation) for each, relation in logs if each is not None]
+            logs = ((in_logarithms(fact.term, region, self.signs), fact) for fact in tuple(facts))
+            facts += [replace(fact, term=each) for each, fact in logs if each is not None]
         return goal.about(term, Region(tuple(kept), region.whole).where(*facts, *domain(term)))
 
     def _directly(self, goal: Goal) -> Argument | None:
