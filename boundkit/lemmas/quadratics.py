@@ -16,7 +16,7 @@ def on_quadratics(lemma: ParsedLemma) -> tuple[ParsedLemma, tuple[str, ...]] | N
     for function in lemma.functions.values():
         quadratic = _Quadratic(function)
         is_taken = lemma.variables.keys() & quadratic.variables.keys()
-        if function.lipschitz or len(function.minimisers) > 1 or is_taken:
+        if function.lipschitz or function.minimisers[1:] or function.domain[1:] or is_taken:
             return None
         lemma = mapped(lemma, quadratic.written_out)
         premises = (*lemma.premises, *quadratic.premises())

@@ -159,6 +159,11 @@ def test_an_induction_step_is_not_given_its_conclusion():
     assert searched(r"a_{t+1} \le 0.9/(t+1)", *given).verdict == "refuted"
 
 
+def test_a_premise_may_sum_up_to_a_size():
+    assert searched(r"n \le 30", r"\sum_{k=1}^n 1/k \le 4").verdict == "consistent"
+    assert searched(r"n \le 29", r"\sum_{k=1}^n 1/k \le 4").witness == {"n": 30}
+
+
 def test_a_missing_premise_is_offered():
     result = searched(r"x^2 + xy \ge 0", "x > 0", r"y \in \mathbb{R}", budget="standard")
     assert "y >= 0" in " ".join(result.mend)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -46,9 +47,10 @@ def sizes_at(space: LemmaSpace, wishes: Sequence[int]) -> dict[str, int] | None:
             return None
         scope.set(recipe.variable.name, np.float64(size))
     exact = Scope(space.program, ROUNDED, {n: ROUNDED.number(v) for n, v in scope.values.items()})
-    if any(premise.shortfall(exact, lenient=True).any() for premise in space.of_sizes):
-        return None
-    return {name: int(size) for name, size in scope.values.items()}
+    with suppress(TooLargeError):  # a premise may sum up to a size
+        if not any(premise.shortfall(exact, lenient=True).any() for premise in space.of_sizes):
+            return {name: int(size) for name, size in scope.values.items()}
+    return None
 
 
 class Setting:
