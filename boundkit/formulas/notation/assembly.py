@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from ...errors import FormulaError
 from ..names import symbol_latex
 from ..tree import ONE, Apply, Node, Symbol
 from . import expansion
@@ -156,6 +157,9 @@ class _Assembly:
 
     def _with_lengths(self, lemma: ParsedLemma, ranges: Ranges) -> ParsedLemma:
         def measured(symbols: Mapping[str, Any]) -> dict[str, Any]:
+            for name, each in symbols.items():
+                if each.ranges and (name, 0) not in ranges.ends:  # it stands only in a size
+                    raise self._not_a_size(name)
             return {
                 name: replace(
                     each, ranges=tuple(ranges.ends[name, axis] for axis in range(len(each.ranges)))
@@ -171,6 +175,11 @@ class _Assembly:
             random=measured(lemma.random),
         )
 
+    def _not_a_size(self, name: str) -> FormulaError:
+        return self.context.place.error(
+            f"a size or a length depends on {name}, which is not declared as one whole number."
+        )
+
     def _with_counts(self, lemma: ParsedLemma) -> ParsedLemma:
         """Mark the sizes, and say that they and the natural numbers start at 1."""
         symbols = (*lemma.variables.values(), *lemma.random.values())
@@ -179,6 +188,9 @@ class _Assembly:
             for each in symbols
             for size in (*each.shape, *(end for ends in each.ranges for end in ends))
         ]
+        for each in (lemma.variables.get(name) for name in free_symbols(*sizes)):
+            if each is None or not each.whole or each.shape or each.ranges:
+                raise self._not_a_size(each.name if each else "an index")
         sizes += [size for each in lemma.functions.values() for size in each.domain]
         assertions = (*lemma.links, *lemma.premises)
         sizes += [end for each in assertions for r in each.over for end in (r.low, r.high)]

@@ -38,6 +38,8 @@ ARRAYS = [r"A \in \mathbb{R}^{m \times n}", r"x, y \in \mathbb{R}^m"]
         (r"\mathbb{E}[X] \le 1", [], None, "E", "nothing here has a distribution"),
         (r"f(x) \le f^*", ["f is concave"], None, "f^*", "a least value"),
         (r"\|x\| \le 1", [r"\|\cdot\| is the dual norm"], 0, "dual", "unknown word"),
+        (r"\sum_{i=1}^{\lceil c \rceil} a_i < 1", ["c > 0"], None, r"\sum", "depends on c"),
+        (r"\|x\| \le \sum_i n_i", [r"x \in \R^{n_1}"], None, r"\|", "depends on n"),
         (r"X \le 1", [r"X \sim N(0, 1)"], None, "X", "is random"),
     ],
 )
