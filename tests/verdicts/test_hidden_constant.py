@@ -183,6 +183,14 @@ def test_a_loose_ratio_may_turn_up_just_before_the_bound_levels_off(grid, check,
     assert check(table, "3/b").violation.ratio_exponent.low > 0
 
 
+@pytest.mark.parametrize(("growth", "holds"), [(0, True), (0.5, False)])
+def test_a_term_that_falls_toward_a_fixed_one_caps_the_ratio(grid, check, growth, holds):
+    first = grid("1/n^2", shape=40, n=np.geomspace(1, 1e6, 7), T=[1.0])
+    second = grid(f"1e-12*T^{growth}", shape=40, n=[1e6], T=np.geomspace(2, 1e3, 7))
+    table = {name: np.append(first[name], second[name]) for name in first}
+    assert check(table, "1/n + 1/(T*sqrt(n))").verdict.holds == holds
+
+
 def test_weights_that_are_far_apart_confirm_nothing(grid, check):
     table = grid("1e-3", n=np.geomspace(1, 1e8, 9))
     assert check(table, "1/n + 1e-3").verdict == "consistent"

@@ -18,6 +18,7 @@ from ..thresholds import (
     STILL_STEEP,
     USUAL_FLAT,
 )
+from ..trends.headroom import is_capped
 from ..trends.trend import Trend
 
 
@@ -35,6 +36,8 @@ def growth_state(trend: Trend, flat: float) -> State:
     grows = trend.measurable and trend.leaves is None and _grows(trend)
     if not trend.testable or not (trend.resolved or _is_lost_in_zeros(trend)):
         return State.RISING if grows else State.SHORT
+    if trend.resolved and is_capped(trend):
+        return State.HOLDS
     if trend.resolved and grows and not _sinks_below_its_end(trend):
         return State.FAILS
     if not trend.resolved or trend.profile.ceiling is not None:
@@ -58,8 +61,6 @@ def _grows(trend: Trend) -> bool:
 
 def _stays_bounded(trend: Trend, flat: float) -> bool:
     doubtful = DOUBTFUL_SHARE * flat * trend.slope_unit
-    if trend.rebound_left < doubtful:
-        return True
     if trend.heading is not None:
         return trend.heading.high - trend.slope_offset < EXACT_FLAT * trend.slope_unit
     doubt = trend.slopes.posterior.chance_above(doubtful + trend.slope_offset)

@@ -15,13 +15,11 @@ from ..data.profile import Profile, profile_of, worst_first
 from ..data.ratios import Ratios
 from ..thresholds import (
     BEND_HORIZON,
-    FAR_BELOW,
     MIN_LEVELS,
     MIN_LEVELS_IF_NOISY,
     MIN_LEVELS_IF_PRECISE,
     MIN_SPAN,
     MIN_SPAN_IF_EXACT,
-    NEGLIGIBLE,
     PRECISE,
     USUAL_SPAN,
 )
@@ -122,41 +120,12 @@ class Trend:
         A term of the bound that has not yet taken over lets a true ratio rise for a while. That
         does not count if the pooled lines rise just as much where it has taken over already.
         """
-        bend = 0.0 if self._trough is None else self._bend_since(self._length_from(self._trough))
-        return max(self._bend_since(END), bend) + self.slope_offset
-
-    @property
-    def rebound_left(self) -> float:
-        """The most, at 95%, that a rebound's slope can be once the bound has finished bending."""
-        if self._trough is None:
-            return np.inf
-        profile = self.profile
-        start = min(self._trough + 1, len(profile.height) - 2)  # the trough itself is still bent
-        length = self._length_from(start)
-        error = np.sqrt(profile.variance[[start, -1]].sum()) / length
-        rise = profile.height[-1] - profile.height[start]
-        slope, bend = Slope(rise / length, error, profile.freedom, length), self._bend_since(length)
-        return slope.high() - bend if bend > NEGLIGIBLE else np.inf
-
-    @cached_property
-    def _trough(self) -> int | None:
-        """Where a loose ratio turns up, as when the measurement levels off before the bound."""
-        height = self.profile.height
-        trough = int(height.argmin())
-        rebounds = trough < len(height) - 1 and height[-1] < height.max() - FAR_BELOW
-        return trough if rebounds else None
-
-    def _length_from(self, step: int) -> float:
-        return float(self.profile.position[-1] - self.profile.position[step])
-
-    def _bend_since(self, length: float) -> float:
-        """By how much the bound's slope over this last stretch falls short of its eventual one."""
         end = float(self.profile.position[-1])
         eventual = self._bound_slopes(BEND_HORIZON - 1, BEND_HORIZON)
-        bends = self.ratios.side * (eventual - self._bound_slopes(end - length, end))
+        bends = self.ratios.side * (eventual - self._bound_slopes(end - END, end))
         bends = np.sort(bends[np.isfinite(bends)])
         lesser_half = bends[: max(len(bends) // 2, 3)]
-        return float(max(lesser_half.mean(), 0.0) if len(bends) else 0.0)
+        return float(max(lesser_half.mean(), 0.0) if len(bends) else 0.0) + self.slope_offset
 
     @cached_property
     def _bound_slopes(self) -> Callable[[float, float], Floats]:
