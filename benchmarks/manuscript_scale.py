@@ -68,7 +68,7 @@ def audit(source: str, folder: str, budget: str) -> tuple[float, int, int]:
     path.write_text(source)
     started = time.process_time()
     result = bk.audit(str(path), budget=budget, store=Path(folder, "store"))
-    seconds, counts = time.process_time() - started, result.counts
+    seconds, counts = time.process_time() - started, result.to_dict()["counts"]
     assert result.verdict == "consistent" and counts["untested"] == 0, result
     return seconds, counts["lines"], counts["lines"] - counts["reused"]
 

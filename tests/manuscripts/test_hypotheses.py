@@ -103,6 +103,7 @@ TRUE_IN_CONTEXT = [
     lemma(r"Let $x_0=2$ and $x_{t+1}=(x_t+1/x_t)/2$ with $x_t>0$. Then $x_{t+1} \le x_t$."),
     lemma(r"Let $x>0$. Then the output of the method is small: $x^2 \le x$."),
     lemma(r"Let $a,b>0$ have their sum $s=c/2$, where $c>0$. Then $a \le c$."),
+    r"We consider only unit vectors." + lemma(r"For $v \in \R^d$, $\|v\| \le 1$."),
     r"There are $K$ arms." + lemma(r"$\sum_{i=1}^K 1/i \le 3 \log K$."),
     r"We write $q$ for $1-p$." + lemma(r"If $p,q \in (0,1)$, then $pq \le 1/4$."),
     r"The inputs $x_i$ lie on the unit sphere."
@@ -144,6 +145,8 @@ def test_a_line_that_is_true_in_its_context_is_not_accused(audit, body):
         r"The iterate $x_t$ lies in the ball." + lemma(r"For $x>0$, $x^2 \le x$."),
         r"We add a penalty $x$." + lemma(r"If $x>0$, the square is at most the base: $x^2 \le x$."),
         r"We assume that $\eta L \le 1$." + lemma(r"For $\eta>0$, $\eta^2 \le \eta$."),
+        r"We only need a way to find the largest of several vectors."
+        + lemma(r"For $v \in \R^d$, $\|v\| \le 1$."),
         r"We play $T$ rounds." + lemma(r"If $T \ge 1$, then $T^2 \le 4T$."),
         lemma(r"For $x>0$, $x<2x$.", r"If $x \le 1$, we are done. Otherwise \[x^2 \le x.\]"),
         lemma(r"For $x>0$, $x<2x$.", r"Write $s$ for the sum. Then \[x^2 \le x.\]"),

@@ -55,6 +55,13 @@ _DUMMIES = cue(
     |reals?
     |scalars?|integers?|functions?) \$( and \$)?|^for( symmetric)? \$ and \$(?= , \$ means)"""
 )
+_PREDICATE = cue(
+    r"((?!which|that|whose)\S+ ){0,5}(is|are|be|ha(s|ve)|lies?|satisf\w+|takes?|belongs?)"
+)
+_CONFINES = cue(
+    r"""((?<!not )assum\w+|suppos\w+|restrict\w*|requir\w+|only(?! need)|normali[sz]\w+)
+    ( \S+){0,5}$"""
+)
 _DESCRIBES = cue(r"is|are|be|denotes?|stands?|for|the|its|their|equals?|ha(s|ve)")
 _HAS_A_RANGE = cue(
     r"""rewards?|loss(es)?|condition number|fractions?|proportions?|frequenc\w+|discount|momentum
@@ -132,7 +139,7 @@ class Standing:
         restricts = bool(_RESTRICTIVE.search(words)) or any(maths.signs for maths in found)
         for topic, nouns in TOPICS.items():
             general = mention.force >= Force.ASSUMED or re.match(r"(all|every) ", words)
-            if general and restricts and not subjects and nouns.search(words):
+            if general and restricts and not subjects and _lays_down(words, nouns, mention.force):
                 self.conventions.doubt(topic, clause)
         if not subjects or "identity" in words:
             return
@@ -170,6 +177,16 @@ class Standing:
 def _clauses(sentence: list[Piece]) -> Iterable[list[Piece]]:
     cuts = [0, *(start for start, _ in phrases(_CLAUSE_ENDS, sentence)), len(sentence)]
     return filter(None, (sentence[start:end] for start, end in pairwise(cuts)))
+
+
+def _lays_down(words: str, nouns: re.Pattern[str], force: Force) -> bool:
+    """It says what such things are, and does not merely tell a story in which they occur."""
+    return any(
+        force is Force.THROUGHOUT
+        or _PREDICATE.match(words[noun.end() :].strip())
+        or _CONFINES.search(words[: noun.start()].strip())
+        for noun in nouns.finditer(words)
+    )
 
 
 def _only_names(symbol: str, clause: list[Piece]) -> bool:
