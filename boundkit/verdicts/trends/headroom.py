@@ -19,11 +19,14 @@ def is_capped(trend: Trend) -> bool:
         side * np.log(ratios.bound.rate(**design.moved(lines.ends[members], lines.powers, step)))
         for step in (0.0, LIMIT_HORIZON, 2 * LIMIT_HORIZON)
     )
-    if not np.all(np.abs(farther - far) < NEGLIGIBLE) or not np.any(here - far > NEGLIGIBLE):
+    # Measured columns follow the axes by fitted powers, so even a level bound drifts a little.
+    level = np.all(np.abs(farther - far) < NEGLIGIBLE * LIMIT_HORIZON)
+    limit = np.minimum(far, farther)
+    if not level or not np.any(here - limit > NEGLIGIBLE):
         return False
     if _measurement_grows(trend):
         return False
-    at_limit = side * np.log(trend.cells.value[members, -1]) + here - far
+    at_limit = side * np.log(trend.cells.value[members, -1]) + here - limit
     seen = side * np.log(estimate(ratios, design.point, len(design.ranks)).value)
     return bool(np.fmax.reduce(at_limit) < seen[np.isfinite(seen)].max() - FAR_BELOW)
 
