@@ -202,7 +202,7 @@ class _Reading:
         """ "Under the assumptions of Lemma 2" brings in that lemma's hypotheses."""
         resolved = replace(context, cites=(), recalls=())
         for label in context.recalls:
-            resolved += self._recalled(label, visiting)
+            resolved += self._recalled(label, place, visiting)
         for label in context.cites:
             cited = self._labelled.get(label)
             follows = cited not in visiting and len(visiting) < LONGEST_CITATION
@@ -213,10 +213,12 @@ class _Reading:
                 resolved += doubted(f"it relies on {label}, which was not read", place)
         return resolved
 
-    def _recalled(self, label: str, visiting: set[Passage]) -> Context:
+    def _recalled(self, label: str, place: Place, visiting: set[Passage]) -> Context:
         """ "By Assumption 2" or "by (3)" may bring in a condition that the statement left out."""
         cited = self._labelled.get(label)
-        if cited is None or cited in visiting or cited in self.theorems or cited in self._owners:
+        if cited is None:
+            return doubted(f"it relies on {label}, which was not found", place)
+        if cited in visiting or cited in self.theorems or cited in self._owners:
             return Context()
         if cited.kind == "assumption":
             theirs = self._hypotheses(cited, visiting).as_cautions()

@@ -121,6 +121,7 @@ TRUE_IN_CONTEXT = [
             r"Suppose not. Then \[x^2+y^2 < xy.\]",
             r"We have \[xy \le x^2.\] Here we assumed that $x \ge y$.",
             r"Setting the derivative to zero, \[2xy = y^2.\]",
+            r"By Assumption~\ref{elsewhere}, \[xy \le x^2.\]",
             r"Since $y$ is tiny, \[xy \le x^2.\]",
             r"\begin{description}\item[$y \le x$.] Then \[xy \le x^2.\]\end{description}",
             r"Choose $y=x$, so \[x^2+y^2 = 2xy.\]",
