@@ -70,11 +70,9 @@ def source_stage(
     return bk.estimators.excess_risk(fit.fits, model.tasks, covariance=spectrum).mean()
 
 
-# Both of these sweep log(1/δ), the scale on which the rate moves. `noise` is σ in units of the
-# inputs.
+# `nats` is log(1/δ), the scale on which the rate moves.
 _EXACT: dict[str, Any] = {
     "lambda_max": bk.sweep(1e-24, 1e24, base=1),
-    "sigma": "noise*sqrt(lambda_max)",
     "delta": "exp(-nats)",
     "n_S": "samples_a_dimension*(d + log(T/delta))",
     **SPECTRUM,
@@ -91,7 +89,7 @@ _EXACT: dict[str, Any] = {
     nats=bk.sweep(1, 600, base=1),
     T="k*tasks_a_column",
     d="k*dimensions_a_column",
-    noise=0.01,
+    sigma="sqrt(lambda_max)/100",
     delta_0=0,
     kappa=1,
     rays=[{"k": 1, "tasks_a_column": 3}, {"k": 1, "dimensions_a_column": 3}],
@@ -106,16 +104,17 @@ def no_residuals(n_S: int, T: int, d: int, k: int, sigma: float, delta: float) -
     return sigma**2 * chdtri(float(k) * (T + d - k), delta / 3) / n_S / T
 
 
-# Each residual is twice as long as the penalty lets pass. Of the two terms in δ₀, that in λmax
-# decides where the weak directions hold little of tr Σ, and that in tr Σ where they hold all.
+# σ is such that the penalty shrinks each residual by half. Of the two terms in δ₀, that in λmax
+# decides where the weak directions are far weaker, and that in tr Σ where the spectrum is flat.
 _AT_THE_THRESHOLD: dict[str, Any] = _EXACT | {
     "samples_a_dimension": bk.sweep(1e6, 1e18, base=1e12),
-    "noise": bk.sweep(1e-12, 1e12, base=1e-4),
+    "delta_0": bk.sweep(1e-8, 1e8, levels=9, base=1e-4),
     "k": 1,
     "c_lambda": 1,
     "mu": PENALTY,
-    "delta_0": "2*mu/lambda_min",
-    "rays": [],
+    "sigma": bk.rate(
+        "delta_0*lambda_min/(2*unit)", where={"unit": PENALTY.substitute({"sigma": 1})}
+    ),
     "memory": "400*T*(3*k + 1)^2*k",
     "cost": "1000 + T*k^3",
 }
@@ -127,6 +126,7 @@ _AT_THE_THRESHOLD: dict[str, Any] = _EXACT | {
     nats=bk.sweep(1, 600, base=600),
     d=bk.sweep(1e4, 1e10, base=1e6),
     kappa=1,
+    rays=[],
     **_AT_THE_THRESHOLD,
 )
 @lemma.experiment(
@@ -134,7 +134,8 @@ _AT_THE_THRESHOLD: dict[str, Any] = _EXACT | {
     T=bk.sweep(4, 4096, levels=6, base=4),
     kappa=bk.sweep(1, 1e9, base=1e6),
     nats=1,
-    d=10**10,
+    d=10**18,
+    rays=[{"kappa": 1, "lambda_max": power} for power in (-1, 1, 4)],
     **_AT_THE_THRESHOLD,
 )
 def shrinkage(

@@ -92,19 +92,20 @@ _BOTH_STAGES: dict[str, Any] = {
     "kappa": 2,
     "lambda_max": 1,
     **SPECTRUM,
-    # The rate never falls below k/d of r_T3, so only a growing d can show that a term is needed.
-    "rays": [
-        {"d": 1, "n_T": 7, "delta_0": -9},  # the source's error takes over
-        {"d": 1, "n_T": 1, "delta_0": 5, "n_S": 9},  # the residuals take over
-        {"d": 1, "n_T": 1, "delta_0": -4, "n_S": 4},  # the span is worth ever more
-        {"n_T": 2, "w_norm": -1, "delta_0": -2},  # r_T2 alone stays small
-    ],
     "trials": 900,
     "block": 150,
     "clustered": True,
     "memory": f"{SOURCE_MEMORY} + {TARGET_MEMORY}",
     "cost": SOURCE_COST,
 }
+# The rate never falls below k/d of r_T3, so only a growing d can show what the span is worth, or
+# that a term is needed. The printed rate's terms have experiments of their own.
+_SPAN_PAYS = [{"d": 1, "n_T": 1, "delta_0": -4, "n_S": 4}]
+_TERMS_TAKE_OVER = [
+    {"d": 1, "n_T": 7, "delta_0": -9},  # the source's error
+    {"d": 1, "n_T": 1, "delta_0": 5, "n_S": 9},  # the residuals
+    {"n_T": 2, "w_norm": -1, "delta_0": -2},  # r_T2 alone stays small
+]
 # Section C.3 runs at n_S = 10d and n_T = 2d.
 _FEW_SAMPLES: dict[str, Any] = {
     "source_multiple": bk.sweep(2, 2e8, levels=5, base=10, reach=1e14),
@@ -132,8 +133,8 @@ _FEW_SAMPLES: dict[str, Any] = {
 
 
 @theorem.experiment(**_FEW_SAMPLES, c_1="delta_0", name="few-samples")
-@theorem.experiment(**_BOTH_STAGES, c_1="delta_0")
-@repaired.experiment(**_BOTH_STAGES, c_1=WIDER_RADIUS)
+@theorem.experiment(**_BOTH_STAGES, c_1="delta_0", rays=_SPAN_PAYS)
+@repaired.experiment(**_BOTH_STAGES, c_1=WIDER_RADIUS, rays=_TERMS_TAKE_OVER)
 def both_stages(
     n_S: int,
     n_T: int,
