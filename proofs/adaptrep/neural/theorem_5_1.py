@@ -234,7 +234,7 @@ def well_conditioned(
 ) -> dict[str, np.ndarray]:
     """One neuron L·tanh(mz)/m on inputs that make κ about 10, with the proof's own step.
 
-    Inputs at the kink raise κ, but there the linearisation errs as much as the rate allows.
+    Inputs at the kink raise κ, but there the linearisation error keeps pace with μ/β.
     Source training begins at the truth, so that it ends near the global minimum.
     """
     points, unit, truth = balanced_points(m, kinked), L / m, Truth.draw(2, 1, trials, rng)
