@@ -13,7 +13,7 @@ from ...verdicts.stronger.forms import StrongerForm
 from ...verdicts.stronger.scoring import Scorer
 from ..effort import Effort
 from .extremes import toward_extremes
-from .far_end import RayState
+from .far_end import LOG_RISE_IN_ALL, RayState
 from .region import AllowedRegion
 from .steering import AimedPath, steer, to_its_end
 from .survey import FollowedRay, RaySurvey
@@ -187,8 +187,15 @@ class Campaign:
             state = self.survey.state(ray, form.rate, self._side, self._bound.rate)
         except BoundkitError:  # the form is negative or undefined where the bound is not
             return RayState.GROWING
+        if self._bound.constant is None and not self._parts_from_the_bound(ray, form):
+            state = RayState.LEVEL  # whatever rises here is the bound's affair
         ray.cleared |= set() if state else {form.key}
         return state
+
+    def _parts_from_the_bound(self, ray: FollowedRay, form: StrongerForm) -> bool:
+        own, stronger = (ray.readings.limits(rate) for rate in (self._bound.rate, form.rate))
+        with np.errstate(all="ignore"):
+            return not np.ptp(np.log(own / stronger)) < LOG_RISE_IN_ALL
 
     def _continued(self, ray: FollowedRay) -> FollowedRay:
         path = to_its_end(self.region, ray.path)
