@@ -90,6 +90,7 @@ def test_a_finite_difference_holds_until_rounding_takes_over(check):
     table = {"h": h, "y": np.abs((np.sin(1 + h) - np.sin(1 - h)) / (2 * h) - np.cos(1))}
     result = check(table, "h^2")
     assert result.verdict == "consistent"
+    assert result.statistic == "exact value"
     assert "beyond h = 1.5e-5" in result.warnings[0]
     assert check(table, "h^3").verdict == "violated"
 

@@ -24,6 +24,7 @@ from ..thresholds import (
     STALLED_IF_GEOMETRIC,
     STILL_HELD,
     TURNED_BACK,
+    ZIGZAG,
 )
 from .arrays import Floats
 from .design import SampleDesign
@@ -74,7 +75,7 @@ class FallingLine:
         if not fits:
             return None
         rounding = unit * np.exp(power * place[: turn + 1])
-        first = int(np.append(sizes[:turn] <= FLOOR_MARGIN * rounding[:turn], True).argmax())
+        first = int(np.append(ZIGZAG * sizes[:turn] <= rounding[:turn], True).argmax())
         return Onset(int(kept[max(first, 1)]), float(max(tail[0], rounding[turn])))
 
     def stall(self) -> Onset | None:
