@@ -74,7 +74,6 @@ def source_stage(
 _EXACT: dict[str, Any] = {
     "lambda_max": bk.sweep(1e-24, 1e24, base=1),
     "delta": "exp(-nats)",
-    "n_S": "samples_a_dimension*(d + log(T/delta))",
     **SPECTRUM,
     "exact": True,
     "grid": False,
@@ -87,6 +86,7 @@ _EXACT: dict[str, Any] = {
     tasks_a_column=bk.sweep(1, 1e9, base=1),
     dimensions_a_column=bk.sweep(2, 1e9, base=2),
     nats=bk.sweep(1, 600, base=1),
+    n_S="samples_a_dimension*(d + log(T/delta))",
     T="k*tasks_a_column",
     d="k*dimensions_a_column",
     sigma="sqrt(lambda_max)/100",
@@ -107,7 +107,7 @@ def no_residuals(n_S: int, T: int, d: int, k: int, sigma: float, delta: float) -
 # σ is such that the penalty shrinks each residual by half. Of the two terms in δ₀, that in λmax
 # decides where the weak directions are far weaker, and that in tr Σ where the spectrum is flat.
 _AT_THE_THRESHOLD: dict[str, Any] = _EXACT | {
-    "samples_a_dimension": bk.sweep(1e6, 1e18, base=1e12),
+    "d": "3*k + n_S/10^12",
     "delta_0": bk.sweep(1e-8, 1e8, levels=9, base=1e-4),
     "k": 1,
     "c_lambda": 1,
@@ -124,7 +124,7 @@ _AT_THE_THRESHOLD: dict[str, Any] = _EXACT | {
     name="flat-spectrum",
     T=bk.sweep(4, 4096, levels=6, base=1024),
     nats=bk.sweep(1, 600, base=600),
-    d=bk.sweep(1e4, 1e10, base=1e6),
+    n_S=bk.sweep(1e12, 1e30, base=1e18),
     kappa=1,
     rays=[],
     **_AT_THE_THRESHOLD,
@@ -134,7 +134,7 @@ _AT_THE_THRESHOLD: dict[str, Any] = _EXACT | {
     T=bk.sweep(4, 4096, levels=6, base=4),
     kappa=bk.sweep(1, 1e9, base=1e6),
     nats=1,
-    d=10**18,
+    n_S=bk.sweep(1e12, 1e30, base=1e30),
     rays=[{"kappa": 1, "lambda_max": power} for power in (-1, 1, 4)],
     **_AT_THE_THRESHOLD,
 )
