@@ -60,7 +60,7 @@ def compare(
     sides = rate(left, macros=macros), rate(right, macros=macros)
     given = read_conditions(assume, macros)
     counts = whole_numbers(sides, given)
-    implied = tuple(f"Assumed {each}, since {each.left}! is of a count." for each in counts)
+    implied = tuple(f"Assumed {each}, since {each.left} is a count." for each in counts)
     blank = Comparison(
         verdict=Verdict.INCONCLUSIVE,
         summary="",

@@ -1,6 +1,7 @@
 """The assumptions that a user gives, as conditions to echo and as inequalities to work with."""
 
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from typing import Any, TypeAlias
 
 import sympy
@@ -8,7 +9,7 @@ import sympy
 from ..errors import FormulaError
 from ..formulas.condition import conditions, unrelated
 from ..formulas.rate import Condition, Rate, is_sympy
-from ..formulas.tree import ONE, Symbol, is_a, operands, walk
+from ..formulas.tree import ONE, Apply, Symbol, is_a, operands, walk
 from .algebra import exact, partial_terms, tree_of
 from .domain import Assumption, Domain, Question, ask, equality
 from .doubts import doubts_in
@@ -17,6 +18,7 @@ Assumed: TypeAlias = str | Condition | Iterable[Any] | None
 
 # In the limit x → ∞, x ≥ 1000 holds from some point on. That settles the sign of log log log x.
 _FAR = sympy.Integer(1000)
+_OF_COUNTS = ("factorial", "binomial")
 
 
 def read_conditions(assume: Assumed, macros: str | None = None) -> tuple[Condition, ...]:
@@ -29,12 +31,14 @@ def read_conditions(assume: Assumed, macros: str | None = None) -> tuple[Conditi
 
 
 def whole_numbers(rates: Sequence[Rate], given: Sequence[Condition]) -> tuple[Condition, ...]:
-    """n ≥ 1 for each n! whose n no assumption mentions: a factorial is of a count."""
-    nodes = (node for each in rates for node in walk(tree_of(each)) if is_a(node, "factorial"))
-    counts = dict.fromkeys(part for node in nodes for part in operands(node, "factorial"))
+    """n ≥ 1 for each n!, and n ≥ k ≥ 1 for each binomial, whose symbols no assumption mentions."""
     mentioned = {name for condition in given for name in condition.symbols}
-    free = (n for n in counts if isinstance(n, Symbol) and n.name not in mentioned)
-    return tuple(Condition(Rate(n), ">=", Rate(ONE)) for n in free)
+    links = []
+    for node in (node for each in rates for node in walk(tree_of(each))):
+        counts = node.arguments if isinstance(node, Apply) and is_a(node, *_OF_COUNTS) else ()
+        if all(isinstance(n, Symbol) and n.name not in mentioned for n in counts):
+            links += pairwise((*counts, ONE))
+    return tuple(Condition(Rate(big), ">=", Rate(small)) for big, small in dict.fromkeys(links))
 
 
 def question_of(left: Rate, right: Rate, domain: Domain, up_to_logs: bool) -> Question:

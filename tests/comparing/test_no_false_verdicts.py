@@ -126,6 +126,14 @@ def test_a_warning_comes_before_the_verdict(cli, arguments):
         (r"\log\binom{d}{s}", r"s\log(ed/s)", "1 <= s <= d", "proved"),
         (r"s\log(ed/s)", r"\log\binom{d}{s}", "1 <= s <= d", "refuted"),  # at s = d
         ("log(n!)", "n*log(n)", (), "proved"),
+        (r"\log\binom{n}{k}", r"k\log(en/k)", (), "proved"),
+        (r"\log\binom{n}{k}", r"k\log(en/k)", "k <= n", "proved"),
+        ("n!/(n-k)!", "n^k", "1 <= k <= n", "proved"),
+        ("(n+k)!/n!", "(n+k)^k", "n >= 1, k >= 1", "proved"),
+        (r"\binom{3n}{n}", "7^n", "n >= 1", "proved"),
+        (r"\binom{3n}{n}", "6.7499^n", "n >= 1", "refuted"),
+        ("n*0.9^n", "0.95^n", "n >= 1", "proved"),
+        ("1.0000001^n", "1.00000009^n", "n >= 1", "refuted"),
         ("k!", "n!", "1 <= k <= n", "proved"),
         ("(n!)^(1/n)", "n", "n >= 1", "proved"),
         (r"\log(2^s\binom{d}{s})", r"s\log(ed/s)", "1 <= s <= d", "proved"),
@@ -162,7 +170,12 @@ def test_the_bounds_that_proofs_take_on_trust():
             log = mpmath.log(mpmath.binomial(n, k))
             highs = (k * mpmath.log(mpmath.e * n / k), k * mpmath.log(n) - mpmath.loggamma(k + 1))
             assert k * mpmath.log(n / k) - slack <= log <= min(*highs, n * mpmath.log(2)) + slack
-    for x in (*sizes, *(1 / size for size in sizes)):
+    reals = (*sizes, *(1 / mpmath.mpf(size) for size in sizes))
+    for x in reals:
+        for y in (y for y in reals if y <= x):
+            assert mpmath.log(mpmath.binomial(x, y)) <= y * mpmath.log(mpmath.e * x / y) + slack
+            falling = mpmath.loggamma(x + 1) - mpmath.loggamma(y + 1)
+            assert falling <= 1 + (x - y) * mpmath.log(x)
         for c in (0.5, 1, 3):
             stirling = x * mpmath.log(x) - x + (c - 0.5) * mpmath.log1p(x)
             assert abs(mpmath.loggamma(x + c) - stirling) < 1.5

@@ -2,8 +2,9 @@
 
 With x ≥ 0 and a constant c > 0, Γ(x + c) is within constant factors of (x/e)^x (1 + x)^(c - 1/2).
 With x ≥ 1, log x! lies between (2/5) x log x and x log x.
-With 1 ≤ k ≤ n, the binomial lies between (n/k)^k and (en/k)^k, and is at most n^k/k!.
-With 0 < k ≤ n, it lies between 1 and 2^n.
+With 0 ≤ y < x, x!/y! is at most e x^(x - y).
+With 0 < k ≤ n, the binomial is at least 1, and at most 2^n and (en/k)^k.
+With 1 ≤ k ≤ n, it is also at least (n/k)^k, and at most n^k/k!.
 """
 
 from collections.abc import Iterator
@@ -56,9 +57,18 @@ def size_of(expr: Any, translate: Translating) -> Form | None:
             with suppress(UnknownSignError, UnsupportedError):
                 if _is_at_least(high - 1, low - 1, translate):
                     knowledge.state_order("x! rises, up to a constant", at_most(small, big))
+                _bound_falling_power(high - 1, low - 1, big - small, translate)
     translate.gammas.append((x + shift, atom))
     knowledge.state("Γ is above 7/8", at_most(knowledge.constant(sympy.Rational(7, 8)), atom))
     return atom
+
+
+def _bound_falling_power(x: Any, y: Any, quotient: Form, translate: Translating) -> None:
+    """x!/y! ≲ x^(x - y), if the question holds that power."""
+    if (x - y).is_number or not translate.mentions(x ** (x - y), x ** (y - x)):
+        return
+    if translate(y).sign >= 0 and translate(x - y).sign > 0:
+        translate.knowledge.state_order(_REASON, at_most(quotient, translate(x ** (x - y)).size))
 
 
 def size_of_power(expr: Any, translate: Translating) -> Form | None:
@@ -154,6 +164,8 @@ def _logarithms_of_bounds(binomial: Any, translate: Translating) -> Iterator[tup
     if _is_at_least(k, sympy.S.One, translate):
         yield k * sympy.log(n / k), k * sympy.log(sympy.E * n / k)
         yield None, k * sympy.log(n)
+    elif _is_at_least(n, k, translate):
+        yield None, k * sympy.log(sympy.E * n / k)
 
 
 def _is_at_least(big: Any, small: Any, translate: Translating) -> bool:

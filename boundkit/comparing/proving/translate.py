@@ -1,5 +1,6 @@
 """Expressions as signed monomials in atoms. Each new atom comes with the facts that define it."""
 
+import math
 from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
@@ -13,6 +14,8 @@ from .forms import ONE, E, Form, Signed, at_most, below, monomial
 from .knowledge import Knowledge
 from .relations import Logarithm
 from .untranslatable import UndefinedError, UnknownSignError, UnsupportedError
+
+_PRECISION = 10**6  # of the rationals that enclose a quotient such as log(3)/log(2)
 
 
 class Difference(NamedTuple):
@@ -28,6 +31,7 @@ class Translator:
         self.excesses: dict[Form, Form] = {}  # u - 1, for some u that are at least 1
         self.gammas: list[tuple[Any, Form]] = []
         self._logs: dict[Form, Form] = {}
+        self._first_powers: dict[Any, tuple[Any, Form]] = {}  # for each x: c and exp(c x)
         self._sums: set[Any] = set()
         self._done: dict[Any, Signed] = {}
 
@@ -205,7 +209,17 @@ class Translator:
         if sign and all(known.expr != atom for known in self.knowledge.logarithms):
             self.knowledge.depends(Form.of(atom), value)
             self.knowledge.add_logarithm(Logarithm(Form.of(atom), value, atom, exponential=True))
+            self._relate_bases(Form.of(atom), abs(constant), rest)
         return Form.of(atom) * sign
+
+    def _relate_bases(self, atom: Form, constant: Any, rest: Any) -> None:
+        """3^x is a power of 2^x, and so lies between two rational powers of it."""
+        first, base = self._first_powers.setdefault(rest, (constant, atom))
+        if base != atom:
+            scaled = math.floor((constant / first * _PRECISION).evalf(40))
+            low, high = (base * Fraction(scaled + error, _PRECISION) for error in (-1, 2))
+            self.knowledge.state("a change of base", at_most(low, atom))
+            self.knowledge.state("a change of base", at_most(atom, high))
 
     def _extreme(self, expr: Any) -> Signed:
         largest = isinstance(expr, sympy.Max)
