@@ -31,6 +31,8 @@ def state_of(name: str) -> str:
     try:
         if kind == "library":
             return installed_version(what)
+        if kind == "path":
+            return "present" if os.path.exists(what) else ABSENT
         if kind == "folder":
             return hashlib.sha256(repr(sorted(os.listdir(what))).encode()).hexdigest()
         if kind == "module":

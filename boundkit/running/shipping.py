@@ -6,9 +6,9 @@ import sys
 import sysconfig
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache, singledispatch
 from pathlib import Path
-from types import ModuleType
+from types import FunctionType, ModuleType
 from typing import Any
 
 from threadpoolctl import threadpool_limits
@@ -18,6 +18,7 @@ from ..errors import ExperimentError
 # Enough chunks to keep every worker busy to the end, and to lose little in a crash.
 CHUNKS_A_WORKER = 48
 _CACHED_FUNCTION = type(cache(len))
+_A_DISPATCHER: Any = singledispatch(len)
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,10 @@ def pack(contents: Any) -> Parcel:
             # A cached function is pickled by its name, which a worker could not import.
             if is_users_cache(obj):
                 return _cached, (obj.__wrapped__, obj.cache_parameters())
+            if type(obj) is cached_property:  # before Python 3.12, it holds a lock
+                return cached_property, (obj.func,), {"attrname": obj.attrname}
+            if _is_users_dispatcher(obj):  # it holds weak references
+                return singledispatch, (obj.__wrapped__,), dict(obj.registry), None, None, _register
             return super().reducer_override(obj)
 
     content = io.BytesIO()
@@ -72,10 +77,22 @@ def run_chunk(function: Callable[[Any], Any], chunk: Parcel) -> list[tuple[int, 
 
 def is_users_cache(item: Any) -> bool:
     """Whether it is one of the user's functions under `functools.cache` or `lru_cache`."""
-    if type(item) is not _CACHED_FUNCTION:
-        return False
-    module = sys.modules.get(item.__module__)
-    return module is None or item.__module__ == "__main__" or is_users_own(module)
+    return type(item) is _CACHED_FUNCTION and _is_users_function(item)
+
+
+def _is_users_dispatcher(item: Any) -> bool:
+    dispatches = type(item) is FunctionType and item.__code__ is _A_DISPATCHER.__code__
+    return dispatches and _is_users_function(item)
+
+
+def _is_users_function(function: Any) -> bool:
+    module = sys.modules.get(function.__module__)
+    return module is None or function.__module__ == "__main__" or is_users_own(module)
+
+
+def _register(dispatcher: Any, registry: dict[type, Callable[..., Any]]) -> None:
+    for kind, function in registry.items():
+        dispatcher.register(kind, function)
 
 
 def _cached(function: Callable[..., Any], parameters: dict[str, Any]) -> Callable[..., Any]:

@@ -1,6 +1,7 @@
 """Note what an experiment reads while it runs, through Python's audit hooks."""
 
 import os
+import re
 import sys
 from collections.abc import Iterable
 from contextlib import suppress
@@ -17,6 +18,8 @@ from .shipping import is_installed, is_users_own
 _SYSTEM_FOLDERS = ("/proc/", "/sys/", "/dev/")
 _LONGEST_PATH = 1000
 _MOST_TEXTS = 10_000
+_ASKS_IF_THERE = {"exists", "isfile", "is_file", "isdir", "is_dir"}
+_FILE_NAME = re.compile(r"\.[A-Za-z]\w*\Z")
 
 _running: "WatchedJob | None" = None
 # Python imports a module once, so a later experiment that uses it shows no sign of doing so.
@@ -35,6 +38,7 @@ class WatchedJob:
         modules = [f"module:{text}" for text in reach.texts if _is_users_module(text)]
         self._read = {name: state_of(name) for name in (*named, *modules)}
         self._opened: set[str] = set()
+        self._asked_about = {f"path:{path}" for path in _paths_asked_about(reach)}
         self._read |= _libraries(reach.packages)
         for cached in reach.caches:
             cached.cache_clear()  # or it could hand over a file's contents without opening it
@@ -49,7 +53,9 @@ class WatchedJob:
         finally:
             _running = None
         _note_imports(sys.modules.keys() - known)
-        return measured, self._read | _imported_by_trials
+        # Taken last, since the experiment may itself make a folder that it found missing.
+        asked = {n: state_of(n) for n in self._asked_about if _place(n) not in self._written}
+        return measured, self._read | asked | _imported_by_trials
 
     def note(self, kind: str, path: str, *, reads: bool) -> None:
         absolute = os.path.abspath(path)
@@ -121,13 +127,24 @@ def _libraries(packages: Iterable[str]) -> dict[str, str]:
 
 
 def _files_named(texts: Iterable[str]) -> set[str]:
-    """The texts that are paths of files, alone or after a text that is a folder's."""
+    return {path for path in _paths(texts) if os.path.isfile(path) and Path(path).suffix != ".py"}
+
+
+def _paths_asked_about(reach: Reach) -> set[str]:
+    """No hook reports `exists`, so the texts of code that calls it count as paths that it tries."""
+    asking = [code for code in reach.users_code if not _ASKS_IF_THERE.isdisjoint(code.co_names)]
+    written = {text for code in asking for text in code.co_consts if isinstance(text, str)}
+    likely = (t for t in reach.texts if t in written or _FILE_NAME.search(t) or os.path.isdir(t))
+    return _paths(likely) if asking else set()
+
+
+def _paths(texts: Iterable[str]) -> set[str]:
+    """Each text, alone and after each text that is a folder's path."""
     paths = sorted(text for text in texts if 0 < len(text) < _LONGEST_PATH)[:_MOST_TEXTS]
     folders = [path for path in paths if os.path.isdir(path)]
     # `Path(__file__).parent / "data.h5"` names the module's file, which is no input.
     folders += [os.path.dirname(path) for path in paths if path.endswith(".py")]
-    joined = (os.path.join(folder, path) for folder in ("", *folders) for path in paths)
-    return {path for path in joined if os.path.isfile(path) and Path(path).suffix != ".py"}
+    return {os.path.join(folder, path) for folder in ("", *folders) for path in paths}
 
 
 def _place(name: str) -> str:

@@ -1,3 +1,4 @@
+import functools
 import json
 import os
 import subprocess
@@ -10,6 +11,7 @@ from pathlib import Path
 import pytest
 
 import boundkit as bk
+from boundkit.running.shipping import pack
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "claims.py"
 
@@ -28,6 +30,21 @@ def test_an_audit_is_the_same_on_two_workers(tmp_path):
         return json.loads(json.dumps(data), object_hook=lambda found: found | {"seconds": None})
 
     assert audited(2) == audited(1)
+
+
+def test_helpers_that_functools_made_can_be_sent():
+    @functools.singledispatch
+    def depth(item):
+        return 0
+
+    depth.register(list, lambda item: 1 + depth(item[0]))
+
+    class Model:
+        @functools.cached_property
+        def layers(self):
+            return [[depth]]
+
+    assert pack(lambda: depth(Model().layers)).open()() == 2
 
 
 def test_an_error_on_a_worker_reaches_the_user_as_a_message(project):

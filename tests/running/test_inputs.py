@@ -88,6 +88,17 @@ def test_an_edited_input_is_measured_again(folder, reader):
         assert folder.verify() == (2, 0)
 
 
+def test_a_file_that_was_looked_for_and_then_appears_is_measured_again(folder):
+    folder.declare(
+        "OUT, LOCAL = Path('out.d'), Path(__file__).parent / 'local.txt'",
+        "OUT.exists() or OUT.mkdir(); scale = LOCAL.read_text() if LOCAL.exists() else 1",
+    )
+    assert folder.verify()[0] == 1
+    assert folder.verify() == (1, 0)
+    folder.write("local.txt", "2")
+    assert folder.verify()[0] == 2
+
+
 def test_an_export_leaves_out_what_was_measured_on_earlier_data(folder, cli):
     folder.declare("", "scale = open('scale.txt').read()")
     for scale in "12":
