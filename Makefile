@@ -23,13 +23,13 @@ audit: $(INSTALLED)
 # Editors do not run the import hook of an editable install, so a plain path goes beside it.
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "boundkit needs Python 3.11 or later, not %d.%d. Try: make PYTHON=python3.11" % sys.version_info[:2])'
-	$(PYTHON) -m venv .venv || { rm -rf .venv; exit 1; }
-	pwd > "$$($@ -c 'import sysconfig; print(sysconfig.get_path("purelib"))')/boundkit-source.pth"
+	@$(PYTHON) -m venv .venv || { rm -rf .venv; exit 1; }
+	@pwd > "$$($@ -c 'import sysconfig; print(sysconfig.get_path("purelib"))')/boundkit-source.pth"
 
 $(INSTALLED): pyproject.toml constraints.txt | $(BIN)/python
 	$(BIN)/pip install -q -c constraints.txt -e .
-	touch $@
+	@touch $@
 
 $(INSTALLED)-dev: pyproject.toml constraints.txt | $(BIN)/python
 	$(BIN)/pip install -q -c constraints.txt -e ".[dev]"
-	touch $(INSTALLED) $@
+	@touch $(INSTALLED) $@
