@@ -65,7 +65,8 @@ def indices_of(latex: str) -> set[str]:
 
 
 def subscripted(symbol: str, latex: str) -> tuple[bool, bool]:
-    """Whether it ever has a subscript there, and whether it never lacks one."""
+    """Whether it ever has a subscript or a star there, and whether it never lacks one."""
+    latex = re.sub(r"\^ ?\{? ?(\*|\\star|\\ast)", "_", latex)
     letter = re.escape(re.findall(r"\\?[^\W_]+", symbol)[-1])
     found = re.findall(rf"(?<!\\){letter}[ }}]*(_?)", re.sub(_COMMAND.format(letter), " ", latex))
     return any(found), all(found)

@@ -46,6 +46,12 @@ def verdicts(report):
         (r"Let $f$ have an $L$-Lipschitz gradient. Then $f(x)<f(y)$.", ["f is L-smooth"]),
         ("Let $x>0$. Then, by Young\u2019s inequality, $x<2x$.", ["x > 0"]),
         (r"Let $v$ be a vector in $\mathds{R}^d$. Then $\|v\|<1$.", [r"v \in \mathbb{R}^d"]),
+        (r"No matter how $x>0$ is chosen, $x<2x$.", ["x > 0"]),
+        (r"On the interval $0<x<1$ we have $x^2<x$.", ["0 < x < 1"]),
+        (r"If $x>0$ is so large that $x>1$, then $x<x^2$.", ["x > 0", "x > 1"]),
+        (r"For $x>0$, Young's inequality reads $x<1+x^2$.", ["x > 0"]),
+        (r"For $x>0$ the cross term can be absorbed: $x<1+x^2$.", ["x > 0"]),
+        (r"The logarithm grows slowly: for $x>0$, $\log x<x$.", ["x > 0"]),
         (r"We have $x<2x$ on $(0,1)$.", [r"x \in (0,1)"]),
         (
             r"Let $X$ be Bernoulli with mean $p<1$. Then $E[X]<2p$.",
@@ -103,6 +109,10 @@ TRUE_IN_CONTEXT = [
     lemma(r"Let $x_0=2$ and $x_{t+1}=(x_t+1/x_t)/2$ with $x_t>0$. Then $x_{t+1} \le x_t$."),
     lemma(r"Let $x>0$. Then the output of the method is small: $x^2 \le x$."),
     lemma(r"Let $a,b>0$ have their sum $s=c/2$, where $c>0$. Then $a \le c$."),
+    lemma(r"Let $x>0$. Then we can achieve $x^2 \le x$."),
+    lemma(r"The step is small: for $x>0$, $x^2 \le x$."),
+    lemma(r"Let $m,L>0$ be the strong convexity and smoothness constants. Then $m/L \le 1$."),
+    r"Unless stated otherwise, $x \le 1$." + lemma(r"For $x>0$, $x^2 \le x$."),
     r"We consider only unit vectors." + lemma(r"For $v \in \R^d$, $\|v\| \le 1$."),
     r"There are $K$ arms." + lemma(r"$\sum_{i=1}^K 1/i \le 3 \log K$."),
     r"We write $q$ for $1-p$." + lemma(r"If $p,q \in (0,1)$, then $pq \le 1/4$."),
@@ -124,6 +134,14 @@ TRUE_IN_CONTEXT = [
             r"By Assumption~\ref{elsewhere}, \[xy \le x^2.\]",
             r"Since $y$ is tiny, \[xy \le x^2.\]",
             r"\begin{description}\item[$y \le x$.] Then \[xy \le x^2.\]\end{description}",
+            r"Set the two terms equal: \[x^2 = xy.\]",
+            r"Let us make an assumption: \[xy \le x^2.\]",
+            r"Take $y$ small to get \[xy \le x^2.\]",
+            r"It would be tempting to write \[xy \le x^2.\]",
+            r"Note that $xy \le x^2$ may fail.",
+            r"\begin{align*} xy &\le x^2 && \text{(WLOG)} \end{align*}",
+            r"\begin{align*} xy &\le x^2 && [\text{eventually}] \end{align*}",
+            r"\[2xy \le x^2+y^2,\] with equality at $x=y$, where \[x^2+y^2 = 2xy.\]",
             r"Choose $y=x$, so \[x^2+y^2 = 2xy.\]",
             r"Note that \[xy \le x^2 \iff y^2 \le xy.\]",
         ]
@@ -158,6 +176,23 @@ def test_a_line_that_is_true_in_its_context_is_not_accused(audit, body):
         r"\begin{assumption}\label{a}$0<x<2$.\end{assumption}" + lemma(r"Under \ref{a}, $x^2<x$."),
         lemma(r"For $x>0$, $x<2x$.", r"If $x \le 1$, then \[x^2 \le x.\] Otherwise \[x^2 \le x.\]"),
         lemma(r"For $x>0$, $x<2x$.", r"Put $y=x/2$. By Jensen's inequality, \[x^2 \le y^2.\]"),
+        r"In all that follows, $b$ belongs to $[0,2)$." + lemma(r"We have $b^2 \le b$."),
+        r"Throughout, $x^*$ is one of the minimisers." + lemma(r"For $x>0$, $x^2 \le x$."),
+        lemma(r"Let $(q_i)_{i=1}^n$ be a probability vector. Then $\sum_{i=1}^n q_i^2 \le 1/n$."),
+        *(
+            lemma(r"For $x>0$, $x<2x$.", proof)
+            for proof in [
+                r"By concavity, we can write \[x^2 \le x.\]",
+                r"Let us expand the square: \[(x+1)^2 = x^2+1.\]",
+                r"Put $y=x/2$ and compute \[x^2 \le xy.\]",
+                r"By AM--GM, $x^2 \le x$, and we are done.",
+                r"\[x^2 \le x,\] and optimising over $x$ ends the proof.",
+                r"\begin{align*} x^2 &\le x && [\text{Jensen}] \end{align*}",
+                r"\begin{align*} &x^2 \\ &\quad {}\le{} x \end{align*}",
+                r"\[\begin{array}{rcl} x^2 &\le& x \\ &\le& 2x. \end{array}\]",
+                r"$$x^2 \le x \eqno(3)$$",
+            ]
+        ),
     ],
 )
 def test_a_false_line_is_refuted_once_its_context_is_understood(audit, body):

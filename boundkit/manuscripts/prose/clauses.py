@@ -28,6 +28,7 @@ _DEFINES = re.compile(r"defin|set|put|writ|denot")
 _AFRESH = re.compile(r"\b(an?|any|all|every|each)\b")
 _HIDDEN_CONSTANTS = {"C", "c", "K"}
 _WHOLE_SPACE = re.compile(r"(:|\\colon)[ {]*\\mathbb.*\\to")
+_FINITE_RUN = re.compile(r"\((?P<name>\\?\w+?)_(\w)\)_\{\2 ?= ?1\}\^(?P<last>\w|\{\w\})")
 _SHAPE = re.compile(r"\\mathbb|\\succ|\\prec")
 
 
@@ -204,6 +205,11 @@ def _said_of(subject: Phrase, phrases: list[Phrase], fresh: bool) -> Context | N
     plural = any(_PLURAL.search(skeleton(phrase.pieces)) for phrase in phrases)
     symbols = ", ".join(subject_terms(maths, every=plural)) if is_relation else subject.name
     parameters = {p.name: formulas(p.pieces) for p in phrases if p.part == "A"}
+    is_one_law = any(
+        re.search(r"probability (vector|distribution)$", skeleton(p.pieces)) for p in phrases
+    )
+    if is_one_law and (run := _FINITE_RUN.fullmatch(maths.text)):
+        symbols = rf"{run['name']}_1, \dots, {run['name']}_{run['last']}"
     ranges = [premise_of(m, fresh=fresh) for each in parameters.values() for m in each if m.signs]
     qualities = {name: [_named_by(maths) for maths in each] for name, each in parameters.items()}
     if is_relation and qualities.keys() <= {"function", "plain", "constant", "sequence"}:

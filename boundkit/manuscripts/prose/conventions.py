@@ -14,7 +14,7 @@ TOPICS = {
     "sequence": cue(r"sequences?"),
     "step size": cue(r"step[- ]?sizes?|learning rates?"),
     "weight": cue(r"weights?"),
-    "number": cue(r"numbers|scalars|quantities|variables|parameters|letters"),
+    "number": cue(r"numbers|scalars|quantities|(?<!random )variables|parameters|letters"),
 }
 _NORM = re.compile(r"(\\left)?\\(\||lVert) ?(\\cdot|\\?\w+) ?(\\right)?\\(\||rVert)")
 _BARE_NORM = re.compile(r"(\\\||\\rVert)\}?(?! ?_)(\^|\s*$| [-+=<>\\])")

@@ -59,7 +59,28 @@ DESCRIBES = cue(
 # A supposition ends where the sentence goes on with what is done with it.
 APPLIES = cue(
     r"""(?<=\$ ), (we|one) (?!(\w+ )?(assume|suppose|let|set|define|write|take|choose))\w+
+    |(?<=\$ )((, )?and (compute|expand)|to (get|obtain|see|arrive))
     |(?<=\$ )in(to)? (\[ref\]|\( \[ref\]|(\S+ ){1,3}(inequality|identity|bound|formula))"""
+)
+# After "set", "let" and their kin, these words lead to a step, unless the sentence stipulates.
+LEADS_TO_A_STEP = cue(
+    r"(:|write|compute|expand|(note|observe|notice) that|to (get|obtain|see that|arrive at))$"
+)
+STIPULATES = cue(
+    r"""cho+s\w+|pick|where|case|(such|so) that|conditions?|constraints?|equations?|find|following
+    |satisf\w+|obey\w*|solv\w+|solutions?|roots?|propert\w+|problem|requir\w+|event|implicitly
+    |equal|assumptions?|simplif\w+|situation|possibilit\w+|relation|the (first|second|other) :$
+    |would|might|tempting|not
+    |(by|via|through|be|with|follows) :$|\$ :$"""
+)
+POINTS_OUT = cue(
+    r"""((now|next|first|finally|also) (, )?)?((observe|note|notice) that|(indeed|clearly)( ,)?
+    |by( (?!assum|hypoth|defin|construct|choice)[^\s$,]+){1,7} ,)"""
+)
+LEAVES_IT_ASSERTED = cue(r"(, )?(and|so|hence|whence|which|since|because|by|for)")
+LOOKS_AHEAD = cue(
+    r"""(, )?(and (optimi[sz]|m(in|ax)imi[sz]|tun|balanc)ing(?!.* (since|because|as|if|when) )
+    |with equality (if|iff|when|only|exactly|at))"""
 )
 THIS_CASE = cue(r"in (this|that|which) case")
 NAMES_ANEW = cue(

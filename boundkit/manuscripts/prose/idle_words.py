@@ -10,6 +10,7 @@ from ..source.pieces import Maths, Piece, Word
 from ..symbols import symbols_of
 from .conditions import defines, subjects_of
 from .sentences import cue, formulas, phrases, skeleton, word_of
+from .vocabulary import REVERSES
 
 _DEFINITION = "$="
 # These restrict, hedge or join, so none of them is ever part of a mere name.
@@ -24,7 +25,8 @@ _FREE = rf"(?!(?:{_MEANINGFUL})(?!\S))[^\W\d][\w'-]*(?: - - \w+)?"
 _NAME = rf"(the|its|their|with(?=( \S+){{1,2}} \$=))( {_FREE}){{1,4}}"
 _POSSESSIVE = cue(r"its|their|with")
 _NAMES_A_DEFINITION = cue(
-    rf"""{_NAME}( of (the|this|these) {_FREE})?( (,|:|is|are|be|as|by))?(?= \$=)
+    rf"""[\w-]+'s( {_FREE}){{1,2}}(?= \$=)
+    |{_NAME}( of (the|this|these) {_FREE})?( (,|:|is|are|be|as|by))?(?= \$=)
     |(?<=\$= )((be|is|are|denotes?|for|,) )?{_NAME}( (of|between)( {_FREE}){{1,3}}
     | of(?= (the|\$)))?
     (?=$| (,|;|\)|and|where|with|then|for|the|\$))"""
@@ -57,18 +59,27 @@ _ANNOUNCEMENT = cue(
     |the( {_FREE}){{0,3}} ({_RESULT}|recursion|recurrence|condition|constraint)(?= \$)"""
 )
 _PARAPHRASE = cue(
-    r"""(^|(?<=, )|(?<=then )|(?<=• ))((the|its|their)( [a-z][\w'-]*| -)+( :)?$
-    |[a-z][\w'-]*( [a-z][\w'-]*)*?(?=( ,)? (in the sense that|that is|i\.e|namely)( [,:])?$))"""
+    r"""(^|(?<=, )|(?<=then )|(?<=• ))((the|its|their|we can( \w+)? (bound|control|estimate)
+    |[\w-]+'s (inequality|approximation|formula|identity|lemma|theorem))( [a-z][\w'-]*| -)+( :)?$
+    |[a-z][\w'-]*( [a-z][\w'-]*)*?(?=( ,)? (in the sense that|that is|i\.e|namely)( [,:])?$))
+    |(^|(?<=then ))an?( [a-z][\w'-]*| -)+ (by|as)( follows)?( :)?$
+    |(^|(?<=[,$] )|(?<=then ))(the|its|their)( [a-z][\w'-]*)+ (is|are|can be|\w+s(?= (the|an?) ))
+    ( [a-z][\w'-]*)+(?=( , (that is|i\.e|namely))?( [,:])?$)"""
 )
+# Words before a colon, with the hypotheses and the formula still to come.
+_HEADING = cue(r"^(the|[\w-]+'s)( [a-z][\w'-]*| -)+ :(?= (for|if|whenever) )")
 # Such words may say what a symbol is, or when the formula holds.
 _HEDGES = cue(
     r"""\w*itera\w+|outputs?|updates?|estimators?|algorithms?|methods?|learner|solutions?|roots?
     |m(in|ax)imi[sz]\w+|optim\w+|projections?|sequences?|points?|choices?|\w+est|resulting|chosen
     |\S*probabilit\w+|surely|events?|expectation|asymptotic\w*|approximate\w*|eventual\w*|limit\w*
-    |local\w*|large|small|some|exists?|if|when|whenever|unless|provided|under|for|with|near
+    |local\w*|(?<!is )(large|small)|(large|small) enough|some|exists?|if|when|whenever|unless
+    |provided|under|for|with|near
     |(?<!add )(?<!adds )up|only
     |at(?! (most|least))|on|in(?! (terms|absolute|the mean))|after|before|until|above(?! (by|as))
-    |assum\w+|conditions?|constraints?|equivalent|one|reverse\w*|opposite|converse|can(?! be)|may
+    |assum\w+|conditions?|constraints?|equivalent|one(?=( \S+){0,2} of)|(?<=least )one|either
+    |reverse\w*|opposite|converse|(?<!we )can(?! be)|may
+    |wrong|incorrect|once|(steps?|sizes?|rates?|parameters?|horizon) (is|are) (small|large)
     |sometimes|often|typically|positive|negative|symmetric|equal(?! to)|and|that|which|whose"""
 )
 
@@ -109,10 +120,16 @@ def without_paraphrase(opening: Sequence[Piece]) -> Sequence[Piece]:
     """In "then the tail is at most an integral:", the words only tell what the formula says."""
     start, end = next(phrases(_PARAPHRASE, opening), (0, 0))
     is_supposed = re.search(r"\b(suppose|assume|if|let)\b(?!.* then)", skeleton(opening[:start]))
-    joint = skeleton(opening[start - 1 : start])
-    if not end or _HEDGES.search(skeleton(opening[start:end])) or (is_supposed and joint != ","):
+    joint, words = skeleton(opening[start - 1 : start]), skeleton(opening[start:end])
+    if not end or _HEDGES.search(words) or REVERSES.search(words) or (is_supposed and joint != ","):
         return opening
     return opening[:start]
+
+
+def without_heading(opening: Sequence[Piece]) -> Sequence[Piece]:
+    """In "the logarithm grows slowly: for x > 0, ...", the statement starts after the colon."""
+    _, end = next(phrases(_HEADING, opening), (0, 0))
+    return opening if _HEDGES.search(skeleton(opening[:end])) else opening[end:]
 
 
 def _is_made_of_them(pieces: Sequence[Piece]) -> bool:

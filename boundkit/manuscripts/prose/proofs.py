@@ -1,6 +1,5 @@
 """The chains of a proof, each with what the prose before it has supposed."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -11,7 +10,8 @@ from ..symbols import is_symbol_list, symbols_of
 from . import cues
 from .cases import superseded
 from .clauses import read_clause
-from .conditions import defines, opposite, premise_of, shares_symbols, subjects_of
+from .conditions import defines, is_range, opposite, premise_of, shares_symbols, subjects_of
+from .rewording import plain_sentences
 from .roles import CONCLUDES, CONDITIONS, SUPPOSES, antecedent, asserted
 from .sentences import (
     formulas,
@@ -19,8 +19,8 @@ from .sentences import (
     phrases,
     quoted,
     references,
-    sentences,
     skeleton,
+    without,
     word_of,
 )
 
@@ -68,7 +68,7 @@ def read_proof(passage: Passage, declared: set[str]) -> list[Goal]:
         walk.suppose(not_understood(passage.title))
     goals: list[Goal] = []
     latest = 0  # where the steps of the last sentence that had any begin
-    for sentence in sentences(passage.pieces):
+    for sentence in plain_sentences(passage.pieces):
         found = list(_sentence(sentence, walk))
         if found:
             latest = len(goals)
@@ -82,7 +82,7 @@ def read_proof(passage: Passage, declared: set[str]) -> list[Goal]:
 
 def _sentence(sentence: list[Piece], walk: _Walk) -> Iterator[Goal]:
     if walk.case:
-        sentence = _without(cues.THIS_CASE, sentence)
+        sentence = without(cues.THIS_CASE, sentence)
     text, earlier_case = skeleton(sentence), walk.case
     positions = [at for at in _steps(sentence) if _is_step(sentence, at)]
     if cues.EVERY_CASE.search(text):
@@ -97,7 +97,8 @@ def _sentence(sentence: list[Piece], walk: _Walk) -> Iterator[Goal]:
             tuple(premise_of(maths) for maths in formulas(sentence[:end]) if maths.signs)
         )
         positions = [position for position in positions if position > end]
-    for clause in _clauses(sentence, positions):
+    outlook = _outlook(sentence, positions)
+    for clause in _clauses(sentence[:outlook], positions):
         local += _clause(clause, walk)
     if local.given:
         walk.context, walk.case = superseded(walk.context, local), local.given
@@ -108,6 +109,8 @@ def _sentence(sentence: list[Piece], walk: _Walk) -> Iterator[Goal]:
         if defines(chain) and not walk.declared & set(subjects_of(chain)):
             first = replace(chain, terms=chain.terms[:2], signs=chain.signs[:1])
             walk.suppose(Context((premise_of(first),)))
+    if sentence[outlook:]:
+        walk.suppose(_reasons(sentence[outlook:]))
     is_a_case = local.given or (walk.case != earlier_case and text.startswith("the"))
     is_over = is_a_case and not positions and not cues.STILL_TO_DO.search(text)
     if is_over and cues.DISMISSES.search(text):
@@ -122,6 +125,12 @@ def _sentence(sentence: list[Piece], walk: _Walk) -> Iterator[Goal]:
         walk.suppose(Context(new) + replace(local, given=(), cautions=local.given + local.cautions))
 
 
+def _outlook(sentence: list[Piece], steps: list[int]) -> int:
+    """Where ", and optimising over s ends the proof" starts. It bears only on later steps."""
+    start = steps[-1] + 1 if steps else len(sentence)
+    return start if cues.LOOKS_AHEAD.match(skeleton(sentence[start:])) else len(sentence)
+
+
 def _clause(clause: list[Piece], walk: _Walk) -> Context:
     """What lasts goes into the walk, and the conditions of this sentence alone are returned."""
     words = skeleton(clause)
@@ -130,7 +139,9 @@ def _clause(clause: list[Piece], walk: _Walk) -> Context:
     if opener is None or is_reason or not (_has_symbols(clause) or cues.ASSUMES.match(words)):
         walk.suppose(_reasons(clause))
         return Context()
-    read = read_clause(_without(cues.ASIDES, clause))
+    read = read_clause(without(cues.ASIDES, clause))
+    if cues.ASIDES.fullmatch(words):  # a bare "WLOG" does not say what is assumed
+        read += not_understood(clause)
     named = subjects_of(formulas(clause)[0]) if cues.NAMES_ANEW.match(words) else ()
     if named and not (
         any(not defines(p.formula) for p in read.given if p.formula) or walk.declared & set(named)
@@ -164,6 +175,8 @@ def _steps(sentence: list[Piece]) -> list[int]:
             supposes = SUPPOSES.search(before.removeprefix("here"))
             introduced = supposes or cues.ASSUMES.search(before) or "such that" in before
             is_chain = len(piece.signs) > 1 and shares_symbols(piece) and not defines(piece)
+            if cues.LEADS_TO_A_STEP.search(before) and not (is_range(piece) or defines(piece)):
+                introduced = cues.STIPULATES.search(before) or cues.ASSUMES.search(before)
             if not introduced or (is_chain and before.endswith((",", ":"))):
                 found.add(position)
     return sorted(found)
@@ -178,6 +191,9 @@ def _is_step(sentence: list[Piece], position: int) -> bool:
     before = sentence[:position]
     concluded = max((end for _, end in phrases(CONCLUDES, before)), default=-1)
     follows = concluded >= 0 and skeleton(before[concluded:]) in ("", ",", "that")
+    if cues.POINTS_OUT.fullmatch(skeleton(before)):
+        after = skeleton(sentence[position + 1 :])
+        follows = follows or not after or bool(cues.LEAVES_IT_ASSERTED.match(after))
     is_inequality = any(sign.latex in ORDERS for sign in chain.signs)
     return follows and is_inequality and shares_symbols(chain)
 
@@ -207,13 +223,8 @@ def _clauses(sentence: list[Piece], steps: list[int]) -> Iterator[list[Piece]]:
         yield clause
 
 
-def _without(words: re.Pattern[str], clause: list[Piece]) -> list[Piece]:
-    dropped = {at for start, end in phrases(words, clause) for at in range(start, end)}
-    return [piece for position, piece in enumerate(clause) if position not in dropped]
-
-
 def _reasons(clause: list[Piece]) -> Context:
-    words = cues.EVERY_CASE.sub("", skeleton(_without(cues.ASIDES, clause)))
+    words = cues.EVERY_CASE.sub("", skeleton(without(cues.ASIDES, clause)))
     reason, place = f"{quoted(clause)} may restrict it", clause[0].place
     is_a_place = cues.PLACES.match(words) and not cues.SIGNPOSTS.search(words)
     is_a_place = is_a_place and not cues.APPLIES.search(f"$ {words}")

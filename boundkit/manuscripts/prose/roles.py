@@ -28,6 +28,7 @@ CONDITIONS = cue(
 _IS_SUCH = cue(r"^the( \S+)+? (is|are) such that")
 _IDIOM = cue(r"it is the case|in th(is|at) case")
 _ANNOUNCES = cue(r", the( \S+){0,4} (inequality|identity|bound|estimate|bounded as)$")
+_LEADS_IN = cue(r"(namely|reads|states that|says that|(bound|estimate)( \w+){1,4} (by|as))$")
 _EVERY = cue(r"every|any|all|each")
 _BINDING = ("that", "and", "all", "every", "any", "each")
 _STILL_SUPPOSING = cue(
@@ -148,7 +149,10 @@ def _conclusion(sentence: Sequence[Piece], start: int, marks: dict[int, str]) ->
         awaits = "conclusion" in later and word_of(sentence[start]) != "for"
         if piece.displayed and not (is_bound or awaits or piece.beside):
             return position
-        is_announced = _ANNOUNCES.search(skeleton(sentence[start:position])) and not is_range(piece)
+        before = skeleton(sentence[start:position])
+        is_announced = (_ANNOUNCES.search(before) or _LEADS_IN.search(before)) and not is_range(
+            piece
+        )
         if previous in (",", ":", "$") or is_announced or (has_verb and not is_relative):
             candidate = position
     return candidate

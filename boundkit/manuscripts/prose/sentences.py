@@ -46,6 +46,11 @@ def phrases(pattern: re.Pattern[str], pieces: Sequence[Piece]) -> Iterator[tuple
         yield start, start + match[0].count(" ") + 1
 
 
+def without(words: re.Pattern[str], pieces: Sequence[Piece]) -> list[Piece]:
+    dropped = {at for start, end in phrases(words, pieces) for at in range(start, end)}
+    return [piece for position, piece in enumerate(pieces) if position not in dropped]
+
+
 def cue(alternatives: str) -> re.Pattern[str]:
     """A pattern that matches whole words. A line break in it may stand around any "|"."""
     joined = re.sub(r"\s*\n\s*", "", alternatives)

@@ -13,26 +13,35 @@ from ..symbols import heads_of, is_call, subscripted, symbols_of, symbols_of_pre
 from .clauses import read_clause
 from .conditions import defines, premise_of, shares_symbols, subjects_of
 from .conventions import TOPICS, Conventions
-from .sentences import cue, formulas, not_understood, phrases, sentences, skeleton
+from .rewording import plain_sentences
+from .sentences import cue, formulas, not_understood, phrases, skeleton, without
 
 _THROUGHOUT = cue(
     r"""throughout|henceforth|here(in)?after|here and below|(we|will|shall|is|are) always
     |conventions?|standing
     |always (be|denotes?|lies?|assum\w+|satisf\w+)|from (now|here|this point) on(wards?)?|reserved?
-    |in what follows|in the sequel|in the following(?= (,|we))|(rest|remainder) of (the|this)
+    |in (what|all that) follows|everywhere(?= (below|,))|once and for all|in the sequel
+    |in the following(?= (,|we))|(rest|remainder) of (the|this)
     |(in|for) (all of )?(this|the whole|the entire) (paper|note|work|section|subsection|appendix
     |chapter|lecture|part|article)|unless (\w+ )?otherwise|tacitly|understood|never
     |(all|every|each) (\w+ ){0,3}below|(next|following) (\w+ )?(lemmas|results|statements)"""
+)
+# These say how long a sentence holds, and nothing of its symbols.
+_DURATION = cue(
+    r"""in (all that follows|the sequel)|everywhere( below)?(?= ,)|once and for all|here(in)?after
+    |unless (otherwise \w+ed|\w+ed otherwise|we say otherwise)|(?<=is )always taken
+    |we (keep|make|use|adopt|impose)( the)?( following)? standing (assumption|convention)s?"""
 )
 _WHOLE_PAPER = cue(r"(throughout|in all of) (the|this) (paper|note|work|article)|throughout (,|we)")
 _LOCAL = cue(r"(this|the) (section|subsection|appendix|chapter|lecture)|next|following")
 _ASSUMES = cue(r"assum\w+|suppos\w+|restrict\w*|requir\w+|only|without loss|normali[sz]ed")
 _INTRODUCES = cue(r"(we )?(let|consider|take|set|choose|fix)")
 _BOUNDS = cue(
-    r"""(the|our|every|each|all)( \w+){1,3} \$( of \w+ \w+)? ((is|are|lies?|takes?|stays?
+    r"""(the|our|every|each|all)( \w+){1,3} \$( and \$| of \w+ \w+)? ((is|are|lies?|takes?|stays?
     |belongs?) (at
     (?= (most|least))|below|above|less|smaller|greater|between|in|on|to|values|bounded|normali[sz]ed
-    |chosen|kept)|satisf\w+|never|(has|have) (unit|norm|length|euclidean))"""
+    |chosen|kept|an?( fixed)? (number|constant)( strictly)? (in|between))
+    |satisf\w+|never|(has|have) (unit|norm|length|euclidean))"""
 )
 _PASSING = cue(r"if|when|whenever|for (example|instance)|e\.g|say|case|then|would")
 _NAMES = cue(r"denot\w+|writ\w+|stands? for|call\w*|is the|are the|be the|means?|use[ds]?")
@@ -47,7 +56,7 @@ _RESTRICTIVE = cue(
     |binary|stochastic|rank|(?<!points )in \$|m(in|ax)im\w+|optim\w+|projection"""
 )
 _CLAUSE_ENDS = cue(
-    r""";|, (and|while|whereas)|and(?= (we|the|all|every|that|\$ denotes|\$ is the) )
+    r""";|, (and|while|whereas)|and(?= (we|the|all|every|that|\$ (denotes|means)|\$ is the) )
     |,(?= (\$ (is|denotes)|we|all))"""
 )
 _DUMMIES = cue(
@@ -55,6 +64,7 @@ _DUMMIES = cue(
     |reals?
     |scalars?|integers?|functions?) \$( and \$)?|^for( symmetric)? \$ and \$(?= , \$ means)"""
 )
+_EXPLAINS_THE_ORDER = cue(r"\$ (means|to mean|if|when)( that)? \$ is positive (semi-?)?definite$")
 _PREDICATE = cue(
     r"((?!which|that|whose)\S+ ){0,5}(is|are|be|ha(s|ve)|lies?|satisf\w+|takes?|belongs?)"
 )
@@ -68,6 +78,7 @@ _HAS_A_RANGE = cue(
     |confidence|correlations?|cosines?|means?|bias(es)?|gaps?|ratios?|weights?|rates?|steps?(?= \S)
     |step-?sizes?|levels?|accuracy|tolerance|tuned|chosen|set to"""
 )
+_IN_A_NAME = cue(r"\$ (- )?(th(?= harmonic)|sub-?gaussian)")
 _COUNTS = cue(
     r"""\$ (rounds|steps|iterations|samples|arms|experts|actions|classes|epochs|observations|tasks
     |trials|examples|machines|workers|features|layers)|(dimension|horizon|sample size) \$"""
@@ -110,7 +121,7 @@ class Standing:
     def read(self, passage: Passage, *, ahead: bool = False) -> None:
         """What is said of the whole paper is read `ahead`, since it may apply before it is said."""
         lasting = False  # "Throughout, we assume:" governs the items after it
-        for sentence in sentences(passage.pieces):
+        for sentence in plain_sentences(passage.pieces):
             text = skeleton(sentence)
             lasting = bool(_THROUGHOUT.search(text)) or (lasting and text.startswith("•"))
             force, is_local = Force.MENTIONED, bool(_LOCAL.search(text))
@@ -129,12 +140,15 @@ class Standing:
             force = Force.ASSUMED if ahead else force
             self.conventions.read(sentence)
             if force > Force.MENTIONED or not _PASSING.search(text):
-                for clause in _clauses(sentence):
+                for clause in _clauses(without(_DURATION, sentence)):
                     self._remember(clause, Mention(Context(), force, passage.section, is_local))
 
     def _remember(self, clause: list[Piece], mention: Mention) -> None:
         words = skeleton(clause)
-        found = [maths for maths in formulas(clause) if _is_about_symbols(maths, mention.force)]
+        if _EXPLAINS_THE_ORDER.search(words) and not _ASSUMES.search(words):
+            return
+        named = formulas(without(_IN_A_NAME, clause))
+        found = [maths for maths in named if _is_about_symbols(maths, mention.force)]
         subjects = dict.fromkeys(symbol for maths in found for symbol in _subjects(maths))
         restricts = bool(_RESTRICTIVE.search(words)) or any(maths.signs for maths in found)
         for topic, nouns in TOPICS.items():

@@ -10,17 +10,18 @@ from ..symbols import symbols_of
 from .cases import superseded
 from .clauses import read_clause
 from .conditions import defines, is_range
-from .idle_words import without_paraphrase
+from .idle_words import without_heading, without_paraphrase
+from .rewording import plain_sentences
 from .roles import CONCLUDES, CONDITIONS, EXISTS, SUPPOSES, SUPPOSES_IT, asserted
-from .sentences import cue, formulas, not_understood, phrases, quoted, sentences, skeleton, word_of
+from .sentences import cue, formulas, not_understood, phrases, quoted, skeleton, word_of
 from .vocabulary import REVERSES
 
 _REMARK = cue(
     r"""(, )?(with|and|where) (strict )?(in)?equality (holds |holding )?(if|iff|only|when|at|for
     |exactly|precisely|unless)|equality (holds|occurs|is)|(, )?(and )?(this|the) (\w+ )?(\$ )?
-    (is|are) (tight|sharp|optimal|attained|best possible|strict)
+    (is|are) (not )?(tight|sharp|optimal|attained|best possible|strict)
     |(, )?(and )?(this|the) (\w+ )?(\$ )?cannot be improved
-    |(, |; )?(and )?the (\w+ )?(is|are) reversed|^in other words"""
+    |(, |; )?(and )?the (\w+ )?(is|are) reversed|^in (other )?words"""
 )
 _EQUIVALENCE = cue(r"iff|if and only if|equivalent|only if|exactly when")
 _FURTHER = cue(r"moreover|furthermore|in particular|consequently|hence|thus|as a consequence|also")
@@ -40,7 +41,7 @@ class StatementReading:
 
 
 def read_statement(passage: Passage) -> StatementReading:
-    every = [s for s in map(_without_remark, sentences(passage.pieces)) if s]
+    every = [s for s in map(_without_remark, plain_sentences(passage.pieces)) if s]
     goals: list[Goal] = []
     supposed = _from_title(passage)  # holds from here on
     carried = Context()  # the conditions of earlier conclusions
@@ -116,6 +117,7 @@ def _before_then(every: list[list[Piece]]) -> list[bool]:
 def _conditions(sentence: Sequence[Piece], positions: list[int]) -> list[Context]:
     """For each conclusion, the clauses that lead to it and those that trail it."""
     opening = without_paraphrase(sentence[: positions[0]])
+    opening = without_heading(opening)
     assumed = not CONDITIONS.match(skeleton(opening)) or skeleton(opening).startswith("if")
     then = max((start for start, _ in phrases(CONCLUDES, opening)), default=len(opening))
     then = next((at for at, piece in enumerate(opening) if word_of(piece) == "then"), then)

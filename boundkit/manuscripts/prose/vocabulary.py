@@ -153,10 +153,12 @@ QUALITIES: dict[str, tuple[str, tuple[str, ...]]] = {
     "magnitude": (
         rf"""{_PURPOSE} (parameter|threshold|weight|coefficient|scale)|(scale|free) parameter
         |(regulari[sz]ation|ridge|penalty|smoothing|tuning) (parameter|strength|weight)
+        |(smoothness|lipschitz) (constant|parameter)
         |regulari[sz]er|temperature|threshold|bandwidth|exponents?|noise level""",
         (),
     ),
-    "role": (r"gap|radius|margin", ()),
+    "condition number": (r"condition number", (r"@ \ge 1",)),
+    "role": (r"gap|radius|margin|strong[- ]convexity and smoothness (constant|parameter)s", ()),
     "sequence": (r"(finite )?sequences?( of)?", ()),
     "plain": (
         r"""(initial|starting|reference) (value|point)|parameters?|points?|weights?|values?
@@ -187,7 +189,7 @@ OF_A_PAIR = {
 }
 # What a noun suggests of a number whose range is not given in full.
 LIKELY = {"proportion": "0 < @ < 1", "magnitude": "@ > 0"}
-ROLES = {"role", "step", "count", *LIKELY}
+ROLES = {"role", "step", "count", "condition number", *LIKELY}
 OF_FUNCTIONS = {"strongly convex", "smooth", "lipschitz", "convex", "concave", "function"}
 SIGNED = {"positive", "nonnegative", "negative", "nonpositive", "nonzero"}
 COMPARISONS = {

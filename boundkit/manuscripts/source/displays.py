@@ -20,12 +20,18 @@ _CONNECTIVES = {
     r"\forall": "for all",
     r"\exists": "there exists",
     r"\Longleftarrow": "if",
+    r"\because": "because",
+    r"\triangleright": "by",
+    r"\therefore": "therefore",
 }
 # In \text{...}, these are words of a sentence and not the name of a quantity.
 _PROSE = re.compile(
     r"(?i)\S\s+\S|[$()]|\\|^\W*(for|if|and|or|where|when|whenever|with|then|so|by|since|as|provided"
     r"|otherwise|hence|thus|implies|iff|satisfies|whereas|while|unless|s\.t|i\.e|a\.s|w\.p)?\W*$"
 )
+# Set apart at the end of a row, even one word is a remark, as "[Jensen]" is.
+_BEFORE_A_REMARK = (("", ""), ("(", "("), ("[", "["))
+_FONTS_OF_A_REMARK = (r"\textsf", r"\textsc", r"\textbf", r"\emph")
 # In a formula these are products: "mu" is m times u.
 _SPELLS_A_WORD = re.compile(
     r"(?<![\\A-Za-z])(?<!rm\{)(?<!text\{)(mu|nu|xi|pi|eta|tau|i[fns]|a[nst]|be|or)(?![A-Za-z])"
@@ -53,6 +59,10 @@ class _Run:
     @property
     def ends(self) -> tuple[str, str]:
         texts = [token.text for token in self.tokens if token.text != SPACE]
+        while texts[:2] == ["{", "}"]:  # as in "{} + x", for the spacing
+            del texts[:2]
+        while texts[-2:] == ["{", "}"]:
+            del texts[-2:]
         return (texts[0], texts[-1]) if texts else ("", "")
 
 
@@ -69,9 +79,13 @@ def _runs(stream: Stream, read_prose: ReadProse) -> list[_Run | Piece]:
     while stream:
         token = stream.pop()
         text, words = token.text, None
-        if text in TEXTS and (depth == 0 or run.ends[0] == run.ends[1] == "("):
+        is_aside = not run.starts_row and run.ends in _BEFORE_A_REMARK
+        if (text in TEXTS and (depth == 0 or run.ends == ("(", "("))) or (
+            is_aside and text in (*TEXTS, *_FONTS_OF_A_REMARK)
+        ):
             inside = stream.argument()
-            if text == r"\intertext" or _PROSE.search("".join(t.text for t in inside).strip()):
+            is_prose = text in TEXTS and _PROSE.search("".join(t.text for t in inside).strip())
+            if text == r"\intertext" or is_prose or (is_aside and _ends_its_row(stream)):
                 words = read_prose(inside)
                 if depth:  # a remark in brackets
                     run.tokens.clear()
@@ -91,7 +105,7 @@ def _runs(stream: Stream, read_prose: ReadProse) -> list[_Run | Piece]:
             if stream.take("&") or (run.signs and run.ends[1] not in SIGNS):
                 items.append(run := _Run(run.starts_row and not run.ends[0]))
             run.indented |= not run.ends[0]
-        elif text == ")" and depth == 0 and len(items) > 1 and not run.starts_row:
+        elif text in (")", "]") and depth == 0 and len(items) > 1 and not run.starts_row:
             items.append(run := _Run(starts_row=False))
         elif text != GAP:
             if text in SIGNS and depth == 0:
@@ -99,6 +113,15 @@ def _runs(stream: Stream, read_prose: ReadProse) -> list[_Run | Piece]:
             depth = max(depth + (text in _OPENING) - (text in _CLOSING), 0)
             run.tokens.append(token)
     return [item for item in items if not isinstance(item, _Run) or item.ends[0]]
+
+
+def _ends_its_row(stream: Stream) -> bool:
+    ahead: list[Token] = []
+    while stream and stream.peek() in (SPACE, ")", "]", ",", "."):
+        ahead.append(stream.pop())
+    ends = not stream or stream.peek() == ROW
+    stream.push(ahead)
+    return ends
 
 
 def _joined(items: list[_Run | Piece]) -> list[_Run | Piece]:

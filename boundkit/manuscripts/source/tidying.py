@@ -59,6 +59,7 @@ _SPACES_IN_A_GAP = 3
 
 
 def tidied(tokens: list[Token]) -> list[Token]:
+    tokens = _out_of_its_array(tokens)
     stream, kept, spaces = Stream(tokens), [], 0
     if stream.take("{"):  # braces around all of it only keep it on one line
         inside = stream.until("}")
@@ -77,6 +78,20 @@ def tidied(tokens: list[Token]) -> list[Token]:
         if text:
             kept.append(Token(text, token.place))
     return kept
+
+
+def _out_of_its_array(tokens: list[Token]) -> list[Token]:
+    """An array that fills a display aligns a chain, as eqnarray does."""
+    stream = Stream(tokens)
+    if not (stream.take(r"\begin") and stream.name() == "array"):
+        return tokens
+    stream.skip(options=1, arguments=1)
+    rows = []
+    while stream:
+        rows.append(stream.pop())
+    end = max((at for at, token in enumerate(rows) if token.text == r"\end"), default=0)
+    closing = re.fullmatch(r"\\end ?\{array\} ?([.,]?)", spelled(rows[end:]))
+    return rows[:end] + tokens_at(rows[end].place, *closing[1]) if closing else tokens
 
 
 def _command(text: str, token: Token, stream: Stream) -> str:
@@ -116,6 +131,9 @@ def _command(text: str, token: Token, stream: Stream) -> str:
         return DEFINES
     elif text == "=" and stream.take(":"):
         return "=:"
+    elif text == r"\eqno":
+        while stream and stream.pop().text != ROW:
+            pass
     elif text == "{" and stream.peek() == r"\color":
         stream.push(stream.until("}"))
     elif not (text in _DROPPED or text in _DROPPED_WITH_ARGUMENT or token.is_directive):
