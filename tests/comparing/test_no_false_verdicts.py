@@ -129,6 +129,7 @@ def test_a_warning_comes_before_the_verdict(cli, arguments):
         (r"\log\binom{n}{k}", r"k\log(en/k)", (), "proved"),
         (r"\log\binom{n}{k}", r"k\log(en/k)", "k <= n", "proved"),
         ("n!/(n-k)!", "n^k", "1 <= k <= n", "proved"),
+        ("n^k", "n!/(n-k)!", "1 <= k <= n", "refuted"),
         ("(n+k)!/n!", "(n+k)^k", "n >= 1, k >= 1", "proved"),
         (r"\binom{3n}{n}", "7^n", "n >= 1", "proved"),
         (r"\binom{3n}{n}", "6.7499^n", "n >= 1", "refuted"),

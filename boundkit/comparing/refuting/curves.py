@@ -11,7 +11,7 @@ from typing import Any
 
 import sympy
 
-from ..algebra import exponentials, has_exponential, symbols_of
+from ..algebra import GAMMAS, exponentials, has_exponential, symbols_of
 from ..clock import Clock
 from ..domain import Domain, Question, ask
 from ..proving.certificate import Clause
@@ -88,6 +88,11 @@ class Refuter:
         is_costly = any(map(has_exponential, self._question.expressions))
         if is_costly and (curve := self.along_one_symbol()) is not None:
             return curve
+        # So does the edge k = n of a factorial's range, where the prover's points are slow to go.
+        if any(expr.has(*GAMMAS) for expr in self._question.expressions):
+            diagonal = CurveFamily(dict.fromkeys(self._question.symbols, T))
+            if (curve := self._fit(diagonal, goal, steps=1)) is not None:
+                return curve
         for point in _open_points(sign_case):
             for family in families(sign_case, point):
                 if (curve := self._fit(family, goal, steps=30)) is not None:
