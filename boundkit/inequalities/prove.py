@@ -12,6 +12,7 @@ from .scalars.search import Search
 from .scalars.signs import Signs
 from .scalars.z3_process import NoSolverError
 from .translation import SCALAR_OPERATIONS, InexpressibleError
+from .vanishing import by_vanishing_weights
 from .vectors.decide import decide_vectors
 from .vectors.description import VECTOR_OPERATIONS
 
@@ -38,7 +39,15 @@ def _decide(lemma: ParsedLemma, link: Assertion, effort: float) -> Outcome:
         has_vectors = lemma.functions or any(each.shape for each in lemma.variables.values())
         decide = decide_vectors if has_vectors else decide_numbers
         with limited_algebra(effort):
-            return decide(lemma, link, Search(Signs(Work(effort))))
+            work = Work(effort)
+
+            def attempt(case: ParsedLemma, claim: Assertion) -> Outcome:
+                return decide(case, claim, Search(Signs(work)))
+
+            outcome = attempt(lemma, link)
+            if isinstance(outcome, Undecided) and outcome.undefined and not has_vectors:
+                return by_vanishing_weights(lemma, link, attempt) or outcome
+            return outcome
     except InexpressibleError as error:
         return Undecided(f"the prover does not handle {error}", applicable=False)
     except NoValueError:

@@ -6,8 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from ..budget import Budget
+from ..formulas.notation.entropies import with_entropy_terms
 from ..formulas.notation.parsed import Assertion, ParsedLemma
 from ..formulas.notation.printing import declaration_for, plain
+from ..formulas.tree import Node, apply
 from ..results import Verdict, worst
 from .conclusion import conclude
 from .drawing import drawing_of
@@ -18,7 +20,9 @@ from .premises.contradiction import refuse_if_contradictory
 from .premises.space import LemmaSpace
 from .probability.closed_form import closed_form
 from .probability.enumeration import MOST_COINS, enumerated
+from .probability.polynomials import Signs
 from .probability.sampling import sampled
+from .probability.terms import ZERO, plus
 from .proving import with_proofs
 from .quadratics import on_quadratics
 from .result import LemmaResult
@@ -71,11 +75,23 @@ def _searched(lemma: ParsedLemma, seed: int, budget: Budget) -> list[LemmaResult
             else _beyond(found, sampled(lemma, link, budget, rng))
             for found, link in zip(exact, lemma.links, strict=True)
         ]
-    space = LemmaSpace(lemma)
+    space = LemmaSpace(_with_zero_log_zero(lemma))
     return [
         _search(space, compiled, link, lemma, budget, rng)
         for compiled, link in zip(space.lemma.links, lemma.links, strict=True)
     ]
+
+
+def _with_zero_log_zero(lemma: ParsedLemma) -> ParsedLemma:
+    """Switch off w log w where w = 0, unless the premises plainly rule that out."""
+    signs = Signs(lemma)
+
+    def guarded(term: Node, weight: Node) -> Node:
+        if signs.of(weight) or signs.of(plus(weight)):
+            return term
+        return apply("mul", apply("indicator", apply("not", apply("equal", weight, ZERO))), term)
+
+    return replace(lemma, links=tuple(with_entropy_terms(each, guarded) for each in lemma.links))
 
 
 def _of_quadratics(result: LemmaResult, formulas: tuple[str, ...]) -> LemmaResult:

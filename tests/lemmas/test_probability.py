@@ -69,6 +69,19 @@ CASES = [
     ("E[X^3] + E[1/(1+X)]", "X ~ Bin(n, p)", lambda: COINS.expect(lambda k: k**3 + 1 / (1 + k))),
     ("P(X >= 50)", "X ~ Poisson(t)", lambda: POISSON.sf(49)),
     ("P(X <= 2) + E[X^3]", "X ~ Poisson(t)", lambda: POISSON.cdf(2) + POISSON.moment(3)),
+    ("E[2/(1 + X)]", "X ~ Poisson(t)", lambda: POISSON.expect(lambda k: 2 / (1 + k))),
+    ("E|t - 2X|", "X ~ Poisson(t)", lambda: POISSON.expect(lambda k: abs(t - 2 * k))),
+    ("E|X - c|", "X ~ Poisson(t)", lambda: t - c),
+    ("E[min(X, 2)]", "X ~ Poisson(t)", lambda: POISSON.expect(lambda k: np.minimum(k, 2))),
+    ("E[min(X, Y)]", "X, Y iid Exp(t)", lambda: 1 / (2 * t)),
+    ("P(max(X, Y, W) < p)", "X, Y, W iid U(0, 1)", lambda: p**3),
+    (
+        r"\E[(1 + \sum_i a_i X_i)^4]",
+        r"X_1, \dots, X_n i.i.d. Ber(p)",
+        lambda: sum(
+            (1 + a @ x) ** 4 * p ** sum(x) * (1 - p) ** (n - sum(x)) for x in np.ndindex(*[2] * n)
+        ),
+    ),
     ("E[exp(c X)]", "X ~ Poisson(t)", lambda: POISSON.expect(lambda k: np.exp(c * k))),
     ("P(X > 3) + Var(X)", "X ~ Geom(p)", lambda: stats.geom(p).sf(3) + stats.geom(p).var()),
     ("P(sum_i X_i < 2)", "X_1, ..., X_n iid Exp(t)", lambda: stats.gamma(n, 0, 1 / t).cdf(2)),
@@ -103,6 +116,11 @@ def test_a_closed_form_has_its_value(formula, law, expected):
 )
 def test_statistics_of_the_same_copies_are_not_taken_as_independent(formula):
     assert closed_form(read_lemma(f"{formula} = 0", GAUSSIANS)).random
+
+
+@pytest.mark.parametrize("formula", ["P(max(X, Y) > max(X, W) + 1)", "P(max(X, Y) > Y + 1)"])
+def test_extremes_that_share_a_variable_are_not_taken_as_independent(formula):
+    assert closed_form(read_lemma(f"{formula} = 0", "X, Y, W iid Exp(1)")).random
 
 
 @pytest.mark.parametrize(("shape", "x"), [(60, 30), (60, 60), (200, 500), (0.5, 900), (1000, 1)])

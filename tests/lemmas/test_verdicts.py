@@ -20,6 +20,35 @@ def searched(statement, *given, budget="quick"):
 # With C as the first number the lemma is true and tight, and with the second it is false.
 TIGHT = {
     "range": (r"\sin x \ge C x", "(2/\\pi)", "0.637", r"0 \le x \le \pi/2"),
+    "blocks": (
+        r"\begin{pmatrix} A & B \\ B^\top & C B^\top A^{-1} B \end{pmatrix} \succeq 0",
+        "1",
+        "0.99",
+        MATRICES,
+        r"A \succ 0",
+    ),
+    "divergence": (
+        r"\mathrm{KL}(p \| q) \ge C \mathrm{TV}(p, q)^2",
+        "2",
+        "2.1",
+        r"p, q \in \Delta_d",
+        r"\mathrm{KL} is the relative entropy",
+        r"\mathrm{TV} is the total variation distance",
+    ),
+    "modulus": (
+        r"\||A| - |B|\|_F \le C\|A - B\|_F",
+        r"\sqrt{2}",
+        "1.1",
+        MATRICES,
+        r"|A| = (A^\top A)^{1/2}",
+    ),
+    "sparse": (r"\|x\|_1 \le C\|x\|", r"\sqrt{2}", "1.4", VECTORS, "x is 2-sparse"),
+    "full rank": (
+        r"\|A(A^\top A)^{-1}A^\top\|_{op} \le C",
+        "1",
+        "0.99",
+        "A has full column rank",
+    ),
     "cancellation": (
         r"p\log\frac pq + (1-p)\log\frac{1-p}{1-q} \ge C(p-q)^2",
         "2",
@@ -265,6 +294,42 @@ def test_the_prover_has_the_last_word_on_what_the_search_left():
     given = [r"f : \mathbb{R}^d \to \mathbb{R}", "f is convex and 1-Lipschitz", VECTORS]
     refuted = bk.lemma(r"f(x) - f(y) \le \|x - y\|/2", given, budget="quick")
     assert refuted.verdict == "refuted" and refuted.function
+
+
+@pytest.mark.parametrize(
+    ("statement", "premise", "verdict"),
+    [
+        (r"-p\log p - (1-p)\log(1-p) \le 0.7", r"p \in [0, 1]", "proved"),
+        (r"p\log p < 0", r"0 \le p < 1", "refuted"),
+        (r"\frac1p p\log p < 0", r"0 \le p < 1", "consistent"),
+        (r"p\log p \ge -1", r"p \in \mathbb{R}", "inconclusive"),
+        (r"\sqrt p\log\sqrt p \ge -1", r"p \in \mathbb{R}", "inconclusive"),
+    ],
+)
+def test_zero_log_zero_is_zero_and_nothing_else_gets_a_value(statement, premise, verdict):
+    assert bk.lemma(statement, premise, budget="quick").verdict == verdict
+
+
+def test_a_definite_matrix_with_a_negative_trace_is_a_contradiction():
+    with pytest.raises(bk.BoundkitError, match="A positive definite"):
+        bk.lemma(r"\det A \le 0", [r"A \succ 0", r"\mathrm{tr}(A) < 0"], budget="quick")
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        (r"\mathcal{F}_{\mu,L}", r"\mu-strongly convex and L-smooth"),
+        (r"\mathcal{F}_{0,L}(\mathbb{R}^d)", "convex and L-smooth"),
+        (r"\mathcal{F}_{\mu,\infty}", r"\mu-strongly convex"),
+        (r"C_L^{1,1}", "L-smooth"),
+    ],
+)
+def test_a_class_of_functions_may_be_given_by_its_name(name, words):
+    named, described = (
+        read_lemma(r"f(x) \le f(y)", [VECTORS, said]).functions
+        for said in (rf"f \in {name}", f"f is {words}")
+    )
+    assert named == described
 
 
 def test_a_seed_replays_the_search():

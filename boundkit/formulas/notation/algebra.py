@@ -2,8 +2,9 @@
 
 from ..reading.lexemes import Place
 from ..tree import ONE, Apply, Constant, Node, Number, apply, product
-from .affine import affine, constant_of
+from .affine import affine, constant_of, integer
 from .sizes import Shaped, Sizes
+from .trees import size_sum
 
 ZERO, TWO = Number("0"), Number("2")
 HALF = apply("div", ONE, TWO)
@@ -69,6 +70,22 @@ def _times(left: Shaped, right: Shaped, sizes: Sizes, place: Place) -> Shaped:
         return Shaped(apply("matvec", transposed(right).node, left.node), right.shape[1:], True)
     operation = "matvec" if right.rank == 1 else "matmul"
     return Shaped(apply(operation, left.node, right.node), left.shape[:1] + right.shape[1:])
+
+
+def tabulated(cells: list[tuple[Shaped, Place]], columns: int, sizes: Sizes) -> Shaped:
+    """A matrix written out in numbers or in blocks. One column of numbers is a vector."""
+    rows, nodes = len(cells) // columns, [cell.node for cell, _ in cells]
+    if not any(cell.rank for cell, _ in cells):
+        shape = (integer(rows), integer(columns))[: 1 + (columns > 1)]
+        return Shaped(apply("table", integer(columns), *nodes), shape)
+    heights, widths = ([sizes.unknown() for _ in range(count)] for count in (rows, columns))
+    for at, (cell, place) in enumerate(cells):
+        model = Shaped(ONE, (heights[at // columns], widths[at % columns]))
+        block = zero_like(cell, model)
+        sizes.require(model, block, place, "{} belongs in this block, and not {}")
+        nodes[at] = block.node
+    shape = tuple(size_sum(map(sizes.known, each)) for each in (heights, widths))
+    return Shaped(apply("table", integer(columns), *nodes), shape)
 
 
 def square(value: Shaped, sizes: Sizes, place: Place) -> Node:

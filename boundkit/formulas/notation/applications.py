@@ -321,19 +321,19 @@ class Applications(ABC):
         if stem != name and name not in context.functions and is_function:
             context.functions.add(stem)
             return Syntax("gradient", stem, (self.whole(bracket),), first.place)
+        # KL(p \| q) has two arguments.
+        bars = [replace(x, text=",") if x.text in (r"\|", r"\Vert") else x for x in bracket.items]
+        bracket = replace(bracket, inside=tuple(bars))
         if special := self._special("_".join([name, *(x.text for x in indices)]), first):
             return Syntax("function", special, tuple(self.listed(bracket)), first.place)
         if name.partition("_")[0].lower() in ("prox", "proj"):
             raise first.place.error(
                 r"give this point by its condition, as in x - y = \eta \nabla f(y) for a prox."
             )
-        # KL(p \| q) has two arguments.
-        bars = [replace(x, text=",") if x.text in (r"\|", r"\Vert") else x for x in bracket.items]
         if name not in context.functions and all(x.text not in (",", ";") for x in bars):
             return None
         context.functions.add(name)
-        arguments = self.listed(replace(bracket, inside=tuple(bars)))
-        return Syntax("call", name, (*indices, *arguments), first.place)
+        return Syntax("call", name, (*indices, *self.listed(bracket)), first.place)
 
 
 def _conditioned(group: Lexeme) -> tuple[Lexeme, Lexeme] | None:

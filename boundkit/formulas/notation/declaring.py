@@ -95,7 +95,7 @@ def usually_whole(facts: list[Fact]) -> set[str]:
     """The n of n!, of a binomial coefficient or of x_n, unless it is said to be real."""
     names: set[str] = set()
     for part in (part for fact in facts for formula in fact.parts for part in formula.walk()):
-        if part.kind == "function" and part.text in ("factorial", "binomial"):
+        if part.kind == "function" and part.text in ("factorial", "double_factorial", "binomial"):
             names |= {name for argument in part.parts for name in _terms(argument)}
         elif part.kind == "member":
             names |= {name for index in part.parts for name in _terms(index)} & {

@@ -124,6 +124,8 @@ def take_description(parser: ExpressionParser, cursor: Cursor, found: Descriptio
             if cursor.text() == "iid":
                 found.words["iid"] = cursor.popleft()
             found.predicates.append(take_distribution(parser, cursor, lexeme))
+        elif word == "full" and cursor.text(1) in ("row", "column") and cursor.text(2) == "rank":
+            found.words["_".join(cursor.popleft().text for _ in range(3)).lower()] = lexeme
         elif word == "chi" and cursor.text(1) in ("squared", "square"):
             del cursor[1]
             found.words["chi"] = cursor.popleft()

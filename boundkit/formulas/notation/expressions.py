@@ -161,9 +161,12 @@ class ExpressionParser(Factors):
                 top = self.multiplied(factors, mark)
                 bottom = self._denominator(cursor, cursor.popleft(), factors[-1])
                 factors = [Syntax("div", "", (top, bottom), sign.place)]
-            elif sign.text in (r"\odot", r"\circ"):
+            elif sign.text in (r"\odot", r"\circ", r"\otimes"):
                 pair = self.multiplied(factors, mark), self.factor(cursor, cursor.popleft())
-                factors = [Syntax("hadamard", "", pair, sign.place)]
+                kind = "kronecker" if sign.text == r"\otimes" else "hadamard"
+                if kind == "kronecker" and self.continues(cursor):  # AC ⊗ BD
+                    pair = pair[0], pair[1].made("mul", pair[1], self.term(cursor, sign))
+                factors = [Syntax(kind, "", pair, sign.place)]
             elif self.continues(cursor):
                 if sign.is_number and not sign.font and factors[-1].kind == "number":
                     raise sign.place.error("two numbers in a row need a sign between them.")
@@ -236,9 +239,10 @@ class ExpressionParser(Factors):
         ):
             mark = cursor.popleft()
             if mark.text == "!":
+                name = "double_factorial" if cursor.skip("!") else "factorial"
                 if cursor.text() == "!":
-                    raise mark.place.error("write a double factorial as a product.")
-                value = Syntax("function", "factorial", (value,), mark.place)
+                    raise mark.place.error("write a triple factorial as a product.")
+                value = Syntax("function", name, (value,), mark.place)
             elif mark.text in ("'", "."):
                 cursor.skip("T" if mark.text == "." else "'")
                 value = Syntax("transpose", "", (value,), mark.place)

@@ -19,6 +19,7 @@ from .syntax import Syntax
 
 _FENCES = {r"\lvert": "abs", r"\lfloor": "floor", r"\lceil": "ceil"}
 _COMMANDS = {*FRACTIONS, *BINOMIALS, r"\sqrt", r"\surd", r"\underbrace", r"\overbrace", r"\infty"}
+_COMMANDS.add(lexicon.TABLE)
 _SPECTRA = {"lambda": "eigenvalue", "sigma": "singular_value", "s": "singular_value"}
 _KNOWN_COMMANDS = [
     *(rf"\{word}" for word in sorted({*LETTERS, *lexicon.FUNCTIONS, *lexicon.BIG_OPERATORS})),
@@ -159,6 +160,8 @@ class Factors(Applications):
             if text in FRACTIONS:
                 return Syntax("div", "", pair, place)
             return Syntax("function", "binomial", pair, place)
+        if text == lexicon.TABLE:
+            return self._table(command, cursor.argument(command))
         if text == r"\surd":
             return Syntax("function", "sqrt", (self.primary_after(command, cursor),), place)
         if text == r"\sqrt":
@@ -173,6 +176,16 @@ class Factors(Applications):
                 take_script(cursor.popleft(), cursor)
             return value
         return Syntax("infinity", "", (), place)
+
+    def _table(self, command: Lexeme, body: Lexeme) -> Syntax:
+        """Its text is the number of columns, and its parts are the cells, row by row."""
+        if not body.items or any(row.text != "{" for row in body.items):
+            raise command.place.error(r"write a matrix as \begin{pmatrix} ... \end{pmatrix}.")
+        rows = [self.listed(row) for row in body.items]
+        if len(set(map(len, rows))) > 1:
+            raise command.place.error("the rows of this matrix differ in length.")
+        cells = tuple(cell for row in rows for cell in row)
+        return Syntax("table", str(len(rows[0])), cells, command.place)
 
     def primary_after(self, command: Lexeme, cursor: Cursor) -> Syntax:
         if not cursor:

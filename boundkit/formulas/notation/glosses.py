@@ -18,6 +18,7 @@ _IDLE = words("the a an usual standard of s on for to in and taken th")
 # Each phrase: its words, with | between alternatives; the words that it may have too; its meaning.
 _Phrases = Sequence[tuple[str, str, str]]
 _NORMAL, _OF_A_LAW = "normal|gaussian|n", "0 1 function distribution random variable probability"
+_OF_A_DIVERGENCE = "kullback leibler binary bernoulli ber between distributions means with nats"
 _FUNCTIONS: _Phrases = (
     ("digamma", "function", "digamma"),
     ("trigamma", "function", "trigamma"),
@@ -36,6 +37,9 @@ _FUNCTIONS: _Phrases = (
     (f"{_NORMAL} tail|survival|q|complementary", f"{_OF_A_LAW} upper cdf", "normal_tail"),
     (f"{_NORMAL} cdf|cumulative", _OF_A_LAW, "normal_cdf"),
     (f"{_NORMAL} distribution function", _OF_A_LAW, "normal_cdf"),
+    ("kl|kullback divergence", _OF_A_DIVERGENCE, "relative_entropy"),
+    ("relative entropy", _OF_A_DIVERGENCE, "relative_entropy"),
+    ("total variation", "distance between", "total_variation"),
     ("condition number", "", "condition_number"),
     ("euler|mascheroni constant", "euler mascheroni", "euler_constant"),
     ("harmonic number", "", "harmonic_number"),
@@ -47,6 +51,7 @@ _LOGARITHMS: _Phrases = (
     ("2|binary", "base logarithm logarithms", "2"),
     ("10", "base logarithm logarithms", "10"),
 )
+_PSEUDOINVERSE: _Phrases = (("pseudoinverse|pseudo|penrose", "moore penrose inverse", "dagger"),)
 _OF_NORMS = "norm ell l vector vectors matrix matrices"
 _VECTOR_NORMS = {"euclidean": "2", "2": "2", "1": "1"} | dict.fromkeys(
     words("infty infinity sup supremum max maximum"), "infty"
@@ -58,7 +63,16 @@ _MATRIX_NORMS = (
 )
 _BRACKETS: dict[str, _Phrases] = {
     r"\langle": (("product", "inner dot scalar euclidean frobenius trace", "inner"),),
-    r"\lvert": (("determinant", "", "det"), ("absolute value", "", "abs")),
+    r"\lvert": (
+        ("determinant", "", "det"),
+        ("absolute value", "", "abs"),
+        ("matrix absolute value", "", "modulus"),
+    ),
+    **dict.fromkeys(
+        (r"\odot", r"\circ"),
+        (("product", "hadamard schur entrywise elementwise entry element wise", "hadamard"),),
+    ),
+    r"\otimes": (("kronecker product", "tensor", "kronecker"),),
     "1": (("ones|one", "all vector", "ones"),),
 }
 
@@ -66,6 +80,10 @@ _BRACKETS: dict[str, _Phrases] = {
 def take_gloss(parser: ExpressionParser, cursor: Cursor) -> list[Fact] | None:
     """None if the next clause is of another kind. Meanings are noted in the parser's context."""
     texts = [lexeme.text for lexeme in cursor]
+    if _defines_the_modulus(cursor):
+        parser.context.special[r"the \lvert"] = "modulus"
+        cursor.clear()
+        return []
     is_dot = any(item.text == "placeholder" for item in cursor[0].items)
     verbs = _VERBS | {"="} if is_dot else _VERBS
     verb = next((at for at, text in enumerate(texts[:_LONGEST_HEAD]) if text in verbs), 0)
@@ -80,6 +98,19 @@ def take_gloss(parser: ExpressionParser, cursor: Cursor) -> list[Fact] | None:
     return None
 
 
+def _defines_the_modulus(cursor: Cursor) -> bool:
+    """Whether all that is left is |A| = (AᵀA)^½."""
+    gram = r"\1\^(?:\\top|T|\*)\1"
+    formula = rf"([A-Z]):?=(?:{gram}\^(?:1/2|\\frac12)|\\sqrt{gram})"
+    is_bracketed = cursor.text() == r"\lvert" and cursor.text(2) in ("(", r"\sqrt")
+    return is_bracketed and bool(re.fullmatch(formula, _spelt(list(cursor))))
+
+
+def _spelt(lexemes: Sequence[Lexeme]) -> str:
+    """Without brackets or spaces."""
+    return "".join(x.text if x.inside is None else _spelt(x.inside) for x in lexemes)
+
+
 def _explained(
     parser: ExpressionParser, head: list[Lexeme], phrase: list[Lexeme]
 ) -> list[Fact] | None:
@@ -88,6 +119,8 @@ def _explained(
         return _of_a_norm(special, head, phrase)
     if word_of(head[-1]).lower() in ("log", "logarithm", "logarithms", "logs"):
         meaning, key = _meaning(_LOGARITHMS, said), "log"
+    elif _spelt(head).endswith(("^+", r"\dagger")):  # a sign that has this meaning anyway
+        return [] if _meaning(_PSEUDOINVERSE, said - _words(head)) else None
     elif first.text in _BRACKETS:
         meaning, key = _meaning(_BRACKETS[first.text], said - _words(head)), first.text
     else:

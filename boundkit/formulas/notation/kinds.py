@@ -115,6 +115,9 @@ class Kinds:
     def _learn(self, part: Syntax) -> None:
         if part.kind in ("add", "hadamard") or (part.kind, part.text) == ("function", "inner"):
             self._alike(part.parts)
+        elif part.kind == "kronecker":
+            for factor in part.parts:
+                self._expect(factor, 2)
         elif part.kind in ("call", "gradient") and part.parts:
             self._at(part.text, part.parts[0])
         elif (part.kind == "function" and part.text.startswith(_OF_MATRICES)) or (
@@ -194,6 +197,8 @@ class Kinds:
             return self.ranks.get(key_of(part))
         if kind == "gradient":
             return self.ranks.get(part.text + "(")
+        if kind in ("table", "kronecker"):
+            return 1 if part.text == "1" and 2 not in map(self.rank, parts) else 2
         if kind in ("identity", "ones"):
             return 2 if kind == "identity" else 1
         if kind in ("add", "hadamard"):

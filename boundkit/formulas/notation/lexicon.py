@@ -74,6 +74,7 @@ BIG_OPERATORS = {"sum": "sum", "prod": "product", "max": "max_over", "min": "min
 BLACKBOARD = words(r"\mathbb \mathds \mathbbm")
 BOLD = words(r"\mathbf \boldsymbol \bm \pmb \bf \textbf \vec")
 DOTS = words(r"\dots \ldots \cdots \dotsc \dotsb \dotsm")
+TABLE = r"\pmatrix"  # the lexer writes a matrix environment as this, then {{a, b}{c, d}}
 TRANSPOSES = words(r"\top \intercal \transpose")
 MEMBERSHIP = words(r"\in in")
 IMPLIES = words(r"\implies \Rightarrow \Longrightarrow then")
@@ -91,6 +92,7 @@ UNICODE = {
     "⟹": r"\implies",
     "⊙": r"\odot",
     "∘": r"\circ",
+    "⊗": r"\otimes",
     "⋯": r"\dots",
     "∖": r"\setminus",
     "∩": r"\cap",
@@ -121,7 +123,7 @@ PROSE = words(
     from fixed lies lie belongs belong takes take values drawn follows follow length
     usual base convention squared degrees freedom skew anti antisymmetric row column
     coordinatewise modulus closed proper possibly necessarily nonconvex bounded below stationary
-    critical"""
+    critical sparse"""
 )
 # Words that are two symbols as often as not, as in ax + by or e^{at}.
 SHORT_PROSE = frozenset(word for word in PROSE if len(word) == 2)

@@ -92,7 +92,7 @@ def _scanned(source: Source) -> Iterator[Lexeme]:
 
 def _prepared(cursor: Cursor, source: Source) -> Iterator[Lexeme]:
     """Rewrite what the steps shared with rates would drop or refuse."""
-    previous = ""
+    previous, tables = "", 0
     while cursor:
         if cursor.text() in _JOINED_STARTS:
             _join(cursor)
@@ -103,6 +103,14 @@ def _prepared(cursor: Cursor, source: Source) -> Iterator[Lexeme]:
                 cursor[0] = replace(cursor[0], gap=max(cursor[0].gap, Gap.TYPED))
         elif text == "~" and _means_distributed(source, cursor):
             yield replace(lexeme, text=r"\sim")
+        elif text in (r"\begin", r"\end") and _take_table_name(cursor):
+            is_start = text == r"\begin"
+            tables += 1 if is_start else -1
+            parts = (lexicon.TABLE, "{", "{") if is_start else ("}", "}")
+            yield from (replace(lexeme, text=part) for part in parts)
+        elif tables > 0 and text in ("&", "\\\\"):
+            parts = (",",) if text == "&" else () if cursor.text() == r"\end" else ("}", "{")
+            yield from (replace(lexeme, text=part) for part in parts)
         elif text in (r"\underset", r"\overset", r"\stackrel"):
             yield from _unstacked(lexeme, cursor)
         elif text in ("<", ">") and re.fullmatch(r"\\(left|right|[bB]igg?[lr]?)", previous):
@@ -114,6 +122,15 @@ def _prepared(cursor: Cursor, source: Source) -> Iterator[Lexeme]:
         else:
             yield lexeme
         previous = text
+
+
+def _take_table_name(cursor: Cursor) -> bool:
+    """Whether the name of a matrix environment came next."""
+    ahead = "".join(cursor.text(at) for at in range(14))
+    name = re.match(r"\{[pb]?(small)?matrix\}", ahead)
+    for _ in name[0] if name else ():
+        cursor.popleft()
+    return bool(name)
 
 
 def _join(cursor: Cursor) -> None:

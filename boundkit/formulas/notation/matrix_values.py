@@ -121,3 +121,18 @@ def _only(fine: Any, value: Any, axes: int) -> Any:
 def _kth(values: Any, k: Any) -> Any:
     chosen = np.arange(1, values.shape[-1] + 1) == np.asarray(k)[..., None]
     return np.where(chosen.any(-1), np.sum(np.where(chosen, values, 0), -1), np.nan)
+
+
+def kronecker(a: Any, b: Any) -> Any:
+    products = a[..., :, None, :, None] * b[..., None, :, None, :]
+    *leading, m, p, n, q = products.shape
+    return products.reshape(*leading, m * p, n * q)
+
+
+def table(columns: int, rank: int, *cells: Any) -> Any:
+    """Numbers (of rank 0) or blocks (of rank 2), row by row. A column of numbers is a vector."""
+    blocks = [np.asarray(cell) if rank else np.asarray(cell)[..., None, None] for cell in cells]
+    leading = np.broadcast_shapes(*(block.shape[:-2] for block in blocks))
+    blocks = [np.broadcast_to(block, leading + block.shape[-2:]) for block in blocks]
+    whole = np.block([blocks[at : at + columns] for at in range(0, len(blocks), columns)])
+    return whole if rank or columns > 1 else whole[..., 0]

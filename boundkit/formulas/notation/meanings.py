@@ -9,7 +9,7 @@ from .facts import Fact, declaration, relation
 from .sets import Predicate, distributed, on_simplex
 from .syntax import Syntax
 
-WITH_A_PARAMETER = words("smooth strongly lipschitz dimensional")
+WITH_A_PARAMETER = words("smooth strongly lipschitz dimensional sparse")
 _SIGNS = {
     "positive": ">",
     "negative": "<",
@@ -112,6 +112,9 @@ def _of_value(x: Syntax, left: dict[str, Lexeme], values: dict[str, Syntax]) -> 
     def sums_to_one(matrix: Syntax) -> Fact:
         return relation(x.made("mul", matrix, ones), "==", ones)
 
+    def invertible(matrix: Syntax) -> Fact:
+        return relation(x.made("function", matrix, text="det"), "!=", zero)
+
     is_interval = "unit" in left and "in" in left and "vector" not in left
     meanings = {
         **{word: [declaration(x)] for word in ("real", "in", *["constant"] * (x.kind == "name"))},
@@ -134,7 +137,9 @@ def _of_value(x: Syntax, left: dict[str, Lexeme], values: dict[str, Syntax]) -> 
         "square": [square],
         "nsd": [symmetric, relation(x, "<=L", zero)],
         "nd": [symmetric, relation(x, "<L", zero)],
-        "invertible": [square, relation(x.made("function", x, text="det"), "!=", zero)],
+        "invertible": [square, invertible(x)],
+        "full_column_rank": [declaration(x, 2), invertible(x.made("mul", turned, x))],
+        "full_row_rank": [declaration(x, 2), invertible(x.made("mul", x, turned))],
         "identity": [square, relation(x, "==", identity)],
         "orthogonal": [declaration(x, 2), relation(x.made("mul", turned, x), "==", identity)],
         "antisymmetric": [square, relation(x.made("add", x, turned), "==", zero)],
@@ -161,6 +166,10 @@ def _of_value(x: Syntax, left: dict[str, Lexeme], values: dict[str, Syntax]) -> 
     if "integer" in left and "positive" in left:
         meanings["positive"] = [relation(x, ">=", one, entrywise=True)]
     facts = [declaration(x)] if x.is_symbol else []
+    if "sparse" in left and "sparse" in values:
+        support = x.made("norm", x, zero, text="by")
+        meanings["sparse"] = [declaration(x, 1), relation(support, "<=", values["sparse"])]
+        values = {word: value for word, value in values.items() if word != "sparse"}
     for word, value in values.items():
         sizes = [part for part in value.parts if part.text != "x"] if value.kind == "mul" else []
         if word != "dimensional" and len(sizes) != 2:

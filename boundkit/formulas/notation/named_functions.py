@@ -69,6 +69,21 @@ _IN_OTHER_TERMS: dict[str, Callable[[Node], Node]] = {
 }
 
 
+# What one outcome adds, given its two probabilities.
+_BETWEEN_LAWS: dict[str, Callable[[Node, Node], Node]] = {
+    "relative_entropy": lambda p, q: product([p, _log(_over(p, q))]),
+    "total_variation": lambda p, q: _over(apply("abs", _minus(p, q)), TWO),
+}
+
+
+def _between_laws(term: Callable[[Node, Node], Node], p: Shaped, q: Shaped) -> Node:
+    """A number stands for the coin with that mean."""
+    if not p.rank:
+        return total([term(p.node, q.node), term(_minus(ONE, p.node), _minus(ONE, q.node))])
+    index = Symbol(fresh_name("i", set(free_symbols(p.node, q.node, *p.shape))))
+    return apply("sum", index, ONE, p.shape[0], term(entry(p.node, index), entry(q.node, index)))
+
+
 def entry(value: Node, *indices: Node) -> Node:
     match value:
         case Apply("entries", (Symbol(index), _, _, body)):
@@ -96,6 +111,9 @@ def applied(name: str, values: list[Shaped], sizes: Sizes, place: Place) -> Shap
     if name == "covariance" and len(values) == 2 and not any(value.rank for value in values):
         means = product(apply("expectation", node) for node in nodes)
         return Shaped(_minus(apply("expectation", product(nodes)), means))
+    if name in _BETWEEN_LAWS and len(values) == 2 and first.rank < 2:
+        sizes.require(first, values[1], place, "{} has no distance from {}")
+        return Shaped(_between_laws(_BETWEEN_LAWS[name], *values))
     if not any(value.rank for value in values):
         return Shaped(_of_scalars(name, nodes, place))
     if first.rank == 1 and len(values) == 1:

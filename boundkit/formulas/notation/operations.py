@@ -63,6 +63,11 @@ def _comparison(test: Callable[..., Any], latex: str) -> Atom:
     return Atom(",->", value, f"#1 {latex} #2")
 
 
+def _double_factorial(n: Any) -> Any:
+    parity = (np.pi / 2) ** ((np.cos(np.pi * n) - 1) / 4)
+    return 2.0 ** (n / 2) * parity * _special("gamma")(n / 2 + 1)
+
+
 def _size(value: Any) -> int:
     return int(np.max(value))
 
@@ -97,6 +102,7 @@ _SPECIAL = {
         ("nonnegative",),
         lambda mp, n: mp.factorial(n),
     ),
+    "double_factorial": Atom("->", _double_factorial, "@1!!", in_mpmath=lambda mp, n: mp.fac2(n)),
     "binomial": _function(r"\binom{#1}{#2}", "binom", lambda mp, n, k: mp.binomial(n, k)),
     "gamma": _function(r"\Gamma(#1)", "gamma", lambda mp, x: mp.gamma(x)),
     "log_gamma": Atom(
@@ -176,6 +182,7 @@ _MATRIX = {
     "matmul": Atom("mk,kn->mn", np.matmul, "@1 @2"),
     "matvec": Atom("mn,n->m", lambda a, x: (a @ x[..., None])[..., 0], "@1 @2"),
     "outer": Atom("m,n->mn", lambda x, y: x[..., :, None] * y[..., None, :], r"@1 @2^\top"),
+    "kronecker": Atom("mn,pq->rs", matrices.kronecker, r"@1 \otimes @2"),  # see `shape_of`
     "transpose": Atom("mn->nm", matrices.transpose, r"@1^\top"),
     "diag": Atom("n->nn", lambda x: x[..., None] * np.eye(x.shape[-1]), r"\operatorname{diag}(#1)"),
     "diagonal": Atom("nn->n", lambda a: np.einsum("...ii->...i", a), r"\operatorname{diag}(#1)"),
@@ -206,6 +213,7 @@ _STRUCTURE = {
     "min_over": Atom("", None, r"\min_{#2 \le #1 \le #3} @4"),
     "integral": Atom("", None, r"\int_{#2}^{#3} @4 \, d#1"),
     "entries": Atom("", None, r"\left(#4\right)_{#1=#2}^{#3}"),  # a vector, from its entries
+    "table": Atom("", None),  # the number of columns, then numbers or blocks, row by row
     "provided": Atom(",->", None, r"(#2 : #1)"),  # the body of an extreme, where an event happens
     "infinity": Atom("->", lambda: math.inf, r"\infty"),  # only as a limit of an integral
     "index": Atom("", None),  # a Symbol and its leading indices: those of `ranges`, then `shape`

@@ -12,13 +12,16 @@ from .trees import free_symbols, shape_of
 
 _PRODUCTS = ("mul", "scale", "matrix_scale", "matmul", "matvec", "outer", "hadamard")
 _POWERS = ("pow", "matrix_power", "inverse", "transpose", "pseudoinverse", "factorial")
-_LOOSE = ("add", "neg", *(binder for binder in BINDERS if binder != "entries"))
+_POWERS += ("double_factorial",)
+_LOOSE = ("add", "neg", "kronecker", *(binder for binder in BINDERS if binder != "entries"))
 _PLAIN = {
     "div": "@1/@2",
     "pow": "@1^@2",
     "matrix_power": "@1^@2",
     "abs": "|#1|",
     "factorial": "@1!",
+    "double_factorial": "@1!!",
+    "kronecker": "@1 ⊗ @2",
     "gamma": "Gamma(#1)",
     "normal_cdf": "Phi(#1)",
     "less": "#1 < #2",
@@ -249,6 +252,8 @@ class _Printer:
                 large, small
             ):
                 return self.item(Assertion(large, ">" if sign == "less" else ">=", small))
+            case Apply("table", (Number(columns), *cells)):
+                return self._table(int(columns), list(map(self.node, cells)))
             case Apply("and" | "or" as word, events):
                 return self.words(f" {word} ").join(self.within(x, "and", "or") for x in events)
             case Apply("min" | "max" as word, values) if self.is_latex:
@@ -256,6 +261,12 @@ class _Printer:
             case Apply(operation, factors) if operation in _PRODUCTS:
                 return self._product(operation, factors)
         return self._from_template(node)
+
+    def _table(self, columns: int, cells: list[str]) -> str:
+        rows = [cells[at : at + columns] for at in range(0, len(cells), columns)]
+        if not self.is_latex:
+            return f"[{'; '.join(map(', '.join, rows))}]"
+        return r"\begin{pmatrix} " + r" \\ ".join(map(" & ".join, rows)) + r" \end{pmatrix}"
 
     def _is_subject(self, side: Node, other: Node) -> bool:
         """Whether a comparison reads better from this side, as X > t does."""

@@ -37,6 +37,8 @@ def take_set(parser: ExpressionParser, cursor: Cursor, sign: Lexeme) -> Predicat
         scripts["_" if is_sign else mark.text] = script
     if cursor.text() == "+" and not cursor[0].gap and "_" not in scripts:
         scripts["_"] = replace(first, text="{", inside=(cursor.popleft(),))
+    if functions := _function_class(parser, first, scripts, cursor):
+        return functions
     sizes = _sizes(parser, scripts["^"]) if "^" in scripts else []
     if square := _square_matrices(parser, first, scripts, cursor):
         return square
@@ -62,6 +64,31 @@ def take_set(parser: ExpressionParser, cursor: Cursor, sign: Lexeme) -> Predicat
         return [replace(kind, parts=(subject, *sizes), rank=len(sizes)), *others]
 
     return said_of
+
+
+def _function_class(
+    parser: ExpressionParser, first: Lexeme, scripts: dict[str, Lexeme], cursor: Cursor
+) -> Predicate | None:
+    """F_{μ,L}; and Nesterov's S_{μ,L}^{1,1}, F_L^{1,1} (convex) and C_L^{1,1} (only smooth)."""
+    above = "".join(lexeme.text for lexeme in scripts["^"].items) if "^" in scripts else ""
+    is_class = (first.text, above) == ("F", "") or (
+        first.text in ("F", "S", "C") and above == "1,1"
+    )
+    if not is_class or "_" not in scripts:
+        return None
+    *moduli, smoothness = parser.listed(scripts["_"])
+    if len(moduli) not in {"F": (0, 1), "S": (1,), "C": (0,)}[first.text] or not (moduli or above):
+        raise first.place.error(r"write \mathcal{F}_{\mu,L}, or say 'convex and L-smooth'.")
+    said: list[tuple[str, tuple[Syntax, ...]]] = [] if first.text == "C" else [("convex", ())]
+    said += [("strongly_convex", (mu,)) for mu in moduli if mu != mu.number(0)]
+    said += [] if smoothness.kind == "infinity" else [("smooth", (smoothness,))]
+    if cursor.text() == "(" and cursor[0].items and cursor[0].items[0].text == "R":
+        inside = Cursor(cursor.popleft().items)
+        space = take_set(parser, inside, first)(smoothness)
+        if inside or len(space) > 1:
+            raise first.place.error("only a function on all of a space can be tested.")
+        said.append(("domain", space[0].parts[1:]))
+    return lambda f: [Fact("function", kind, (f, *parts), f.place) for kind, parts in said]
 
 
 def _square_matrices(

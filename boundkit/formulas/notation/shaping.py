@@ -11,6 +11,7 @@ from .named_functions import applied, entry, norm
 from .parsed import Shape
 from .sizes import Shaped, Sizes
 from .syntax import Syntax
+from .trees import size_product
 
 _COMPARISONS = {"<": "less", "<=": "less_equal", "==": "equal"}
 _NO_VALUE = {
@@ -106,6 +107,18 @@ class Shaper:
             raise part.place.error("an entrywise product needs vectors or matrices.")
         return Shaped(apply("hadamard", left.node, right.node), left.shape, left.is_row)
 
+    def _kronecker(self, part: Syntax) -> Shaped:
+        left, right = map(self.value, part.parts)
+        if (left.rank, right.rank) != (2, 2):
+            raise part.place.error(r"\otimes is read only as the Kronecker product of matrices.")
+        known = (map(self.sizes.known, each.shape) for each in (left, right))
+        shape = tuple(map(size_product, *known))
+        return Shaped(apply("kronecker", left.node, right.node), shape)
+
+    def _table(self, part: Syntax) -> Shaped:
+        cells = [(self.value(cell), cell.place) for cell in part.parts]
+        return algebra.tabulated(cells, int(part.text), self.sizes)
+
     def _mul(self, part: Syntax) -> Shaped:
         factors = [(self.value(factor), factor.place) for factor in part.parts]
         return algebra.multiplied(factors, self.sizes, is_dot=part.text == "dot")
@@ -141,6 +154,10 @@ class Shaper:
             if part.text == "abs":
                 if values[0].rank == 2 and self.context.special.get(r"the \lvert") == "det":
                     return applied("det", values, self.sizes, part.place)
+                if values[0].rank == 2 and self.context.special.get(r"the \lvert") == "modulus":
+                    factors = [(x, part.place) for x in (algebra.transposed(values[0]), values[0])]
+                    gram = algebra.multiplied(factors, self.sizes, is_dot=False)
+                    return applied("sqrt", [gram], self.sizes, part.place)
                 if values[0].rank == 2:
                     raise part.place.error(r"write \det(A) or a norm; |A| means several things.")
                 self.context.doubt(part.place, "read the bars round this vector as its length.")

@@ -1,11 +1,12 @@
 """Walks over a lemma's trees that respect bound indices and shapes."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import fields, is_dataclass, replace
 from itertools import count
 from typing import Any
 
-from ..tree import Apply, Node, Symbol, apply
+from ..tree import Apply, Node, Number, Symbol, apply
+from .affine import affine, as_node, integer
 from .operations import ATOMS, BINDERS
 from .parsed import Assertion, IndexRange, ParsedLemma, Shape
 
@@ -93,6 +94,14 @@ def inlined(lemma: ParsedLemma) -> ParsedLemma:
     return mapped(rest, lambda node: substitute(node, values))
 
 
+def size_sum(sizes: Iterable[Node]) -> Node:
+    return as_node(affine(apply("add", *sizes)))
+
+
+def size_product(first: Node, second: Node) -> Node:
+    return as_node(affine(apply("mul", *sorted((first, second), key=repr))))
+
+
 def shape_of(node: Node, lemma: ParsedLemma) -> Shape:
     """The shape of any part of a lemma's trees. Of a sequence, it is that of one member."""
     if isinstance(node, Symbol):
@@ -104,6 +113,14 @@ def shape_of(node: Node, lemma: ParsedLemma) -> Shape:
         case "index", (Symbol(name), *indices):
             symbol = lemma.variables.get(name) or lemma.random[name]
             return symbol.shape[len(indices) - len(symbol.ranges) :]
+        case "kronecker", (left, right):
+            return tuple(map(size_product, shape_of(left, lemma), shape_of(right, lemma)))
+        case "table", (Number(text), *cells):
+            columns = int(text)
+            if not shape_of(cells[0], lemma):
+                return (integer(len(cells) // columns), integer(columns))[: 1 + (columns > 1)]
+            heights = (shape_of(cell, lemma)[0] for cell in cells[::columns])
+            return size_sum(heights), size_sum(shape_of(x, lemma)[1] for x in cells[:columns])
         case "entries", (_, _, size, _):
             return (size,)
         case "sum" | "product" | "gradient" | "expectation", (*_, last):

@@ -31,7 +31,8 @@ _QUADRATURE_SAFETY = 1000  # times mpmath's own estimate of the error
 
 # These need only sums and products, so their batched NumPy form serves here too.
 _POLYNOMIAL = operations(
-    "add neg mul hadamard scale inner matrix_scale matvec outer transpose diag diagonal trace"
+    "add neg mul hadamard scale inner matrix_scale matvec outer transpose diag diagonal trace "
+    "kronecker"
 )
 _FROM_SIZES = operations("zeros ones zero_matrix identity")
 _BY_RESIDUAL = operations(

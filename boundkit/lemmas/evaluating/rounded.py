@@ -24,7 +24,7 @@ _JUMPING = operations(
     "zero_matrix identity infinity"
 )
 _ELEMENTARY = operations("sqrt exp log pow sin cos tan sinh cosh tanh arctan arcsin arccos")
-_BILINEAR = operations("scale inner hadamard matrix_scale matmul matvec outer")
+_BILINEAR = operations("scale inner hadamard matrix_scale matmul matvec outer kronecker")
 _LINEAR = operations("transpose diag diagonal trace")
 _NORMS = operations("norm norm_1 norm_inf norm_p frobenius_norm")
 _SPECTRAL = operations("eigenvalue singular_value operator_norm nuclear_norm")

@@ -8,10 +8,12 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from typing import Any, Protocol
 
 import numpy as np
 
+from ...formulas.notation.matrix_values import table
 from .program import Program, Span, Step, operations
 
 LONGEST_SUM = 2**18
@@ -145,6 +147,10 @@ class Scope:
                 return self.arithmetic.integral(self, step)
             case "entries":
                 return self._listed(step)
+            case "table":
+                columns, *cells = step.arguments
+                joined = partial(table, int(columns.text), len(cells[0].shape))
+                return self.arithmetic.rearranged(joined, *(self[cell] for cell in cells))
             case operation if operation in _IDENTITIES:
                 return self._folded(step)
         value = self.arithmetic.apply(step.operation, [self[part] for part in step.arguments])

@@ -6,7 +6,7 @@ from ...errors import FormulaError
 from ...formulas.notation.operations import ATOMS
 from ...formulas.notation.parsed import Assertion, ParsedLemma, Variable
 from ...formulas.notation.printing import plain
-from ...formulas.notation.trees import substituted
+from ...formulas.notation.trees import free_symbols, substituted
 from ...formulas.tree import ONE, Apply, Node, Symbol
 from ...inequalities.outcomes import Contradictory
 from ...inequalities.prove import prove
@@ -39,7 +39,13 @@ def refuse_if_contradictory(space: LemmaSpace, is_known: bool = False) -> None:
         else f"{given[p.premise]} (premise {p.premise + 1})"
         for p in premises
     )
-    listed = "".join(f"\n  {text}" for text in dict.fromkeys(texts))
+    names = free_symbols(*(side for each in premises for side in (each.left, each.right)))
+    definite = (
+        f"{each.latex} positive {'definite' if 'pd' in each.properties else 'semidefinite'}"
+        for each in space.lemma.variables.values()
+        if each.name in names and "psd" in each.properties
+    )
+    listed = "".join(f"\n  {text}" for text in dict.fromkeys([*texts, *definite]))
     raise ContradictoryPremisesError(f"The premises are contradictory. No values meet:{listed}")
 
 
@@ -86,9 +92,18 @@ class _Numbers:
                 self.variables[name] = replace(
                     self.lemma.variables[name], shape=(), properties=frozenset()
                 )
-            case Apply(name):
+                self._note_sign(node, node)
+            case Apply(name, parts):
                 unknown = self._names.setdefault(node, Symbol(f"unknown_{len(self._names)}"))
                 self.variables[unknown.name] = Variable(unknown.name, unknown.name)
                 self.facts += [Assertion(ZERO, "<=", unknown)] * (name in _NORMS)
+                if name in ("trace", "det", "eigenvalue"):
+                    self._note_sign(parts[0], unknown)
                 return unknown
         return node
+
+    def _note_sign(self, matrix: Node, number: Node) -> None:
+        """A definite matrix has a positive first entry, trace, determinant and spectrum."""
+        known = self.lemma.variables[matrix.name].properties if isinstance(matrix, Symbol) else ()
+        if "psd" in known:
+            self.facts.append(Assertion(ZERO, "<" if "pd" in known else "<=", number))

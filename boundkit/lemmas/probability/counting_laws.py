@@ -5,9 +5,26 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from ...formulas.notation.affine import integer
-from ...formulas.tree import ONE, Node, Symbol, apply
+from ...formulas.notation.trees import free_symbols
+from ...formulas.tree import ONE, Apply, Node, Symbol, apply
 from .laws import Law, any_of
-from .terms import ZERO, NoClosedFormError, exp, minus, over, plus, power, times, when
+from .polynomials import coefficients, line
+from .terms import (
+    HALF,
+    TWO,
+    ZERO,
+    NoClosedFormError,
+    exp,
+    log,
+    log_gamma,
+    minus,
+    negative,
+    over,
+    plus,
+    power,
+    times,
+    when,
+)
 
 
 class Counting(Law):
@@ -83,6 +100,31 @@ class Poisson(Counting):
         if quadratic != ZERO:
             raise NoClosedFormError
         return exp(times(self.rate, minus(exp(linear), ONE)))
+
+    def mean_of(self, x: Symbol, value: Node, kinks: list[Node]) -> Node:
+        """Only by formulas: a series cut short would refute a true identity."""
+        match value:
+            case Apply("abs", (inside,)) if straight := line(inside, x.name):
+                shift, slope = straight
+                if not free_symbols(slope):  # it might otherwise be zero
+                    return times(apply("abs", slope), self._distance(negative(over(shift, slope))))
+            case Apply("max" | "min" as side, (one, other)):
+                if (both := coefficients(plus(one, other), x.name)) and len(both) == 2:
+                    gap = self.mean_of(x, apply("abs", minus(one, other)), kinks)
+                    signed = gap if side == "max" else negative(gap)
+                    return times(HALF, plus(both[0], times(both[1], self.rate), signed))
+            case Apply("div", (top, bottom)) if x.name not in free_symbols(top):
+                if line(bottom, x.name) == (ONE, ONE):
+                    return over(times(top, self.at_least(ONE)), self.rate)
+        raise NoClosedFormError
+
+    def _distance(self, c: Node) -> Node:
+        """E|X - c|, from E(X - c)_+ = (λ - c) P(X > m) + λ P(X = m), where m = ⌊c⌋."""
+        m = apply("floor", c)
+        mass = exp(minus(times(m, log(self.rate)), plus(self.rate, log_gamma(plus(m, ONE)))))
+        balance = minus(self.at_least(plus(m, ONE)), self.at_most(m))
+        peak = when(ZERO, "<=", m, times(TWO, self.rate, mass))
+        return plus(times(minus(self.rate, c), balance), peak)
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from itertools import count
 
-from ...formulas.notation.affine import affine
+from ...formulas.notation.affine import affine, integer
 from ...formulas.notation.parsed import ParsedLemma
 from ...formulas.notation.trees import free_symbols, shape_of, substitute
 from ...formulas.tree import ONE, Apply, Node, Number, Symbol, apply, is_a, operands, walk
@@ -109,7 +109,24 @@ class Expectations:
                 variance = minus(self.mean(power(body, TWO)), power(self.mean(body), TWO))
                 spread = times(power(scale, TWO), apply("sum", index, low, high, variance))
                 return plus(spread, power(self.mean(inside), TWO))
+            case Apply("pow", (Apply("abs", (inside,)) | inside, Number("4"))):
+                return self._fourth_moment(inside)
         raise NoClosedFormError
+
+    def _fourth_moment(self, node: Node) -> Node:
+        """From the cumulants, which add over independent terms."""
+        scale, (index, low, high, body), _ = self._as_sum(node)
+        centred = minus(body, self.mean(body))
+        three, four, six = integer(3), integer(4), integer(6)
+        second, third, fourth = (self.mean(power(centred, k)) for k in (TWO, three, four))
+        excess = minus(fourth, times(three, power(second, TWO)))
+        k2, k3, k4 = (
+            term if term == ZERO else times(power(scale, k), apply("sum", index, low, high, term))
+            for k, term in ((TWO, second), (three, third), (four, excess))
+        )
+        k1 = self.mean(node)
+        mixed = times(four, k3, k1), times(six, k2, power(k1, TWO))
+        return plus(k4, times(three, power(k2, TWO)), *mixed, power(k1, four))
 
     def _as_sum(self, node: Node) -> tuple[Node, tuple[Node, ...], Node]:
         """The scale, the sum over independent copies and the shift that make up the node."""

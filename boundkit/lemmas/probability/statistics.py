@@ -114,9 +114,23 @@ class Statistics:
                 return self._replaced(by_entries(node, self._lemma))
             case Apply(operation, (Symbol(index), low, high, body)) if operation in BINDERS:
                 return self._over_copies(operation, index, low, high, body)
+            case Apply("max" | "min" as side, parts) if names := self._unused_copies(parts):
+                law, shift, scale = standardised(self._lemma.random[names[0]], self._signs)
+                if isinstance(law, Counting):
+                    return Apply(side, tuple(map(self._replaced, parts)))
+                count, body = integer(len(names)), plus(shift, times(scale, _COPY))
+                self._sources += [(name, None) for name in names[1:]]
+                return self._extreme(f"{side}_over", names[0], law, (ONE, count, count), body, "")
             case Apply(operation, arguments) if operation not in ("index", "entry"):
                 return Apply(operation, tuple(map(self._replaced, arguments)))
         raise NoClosedFormError
+
+    def _unused_copies(self, parts: tuple[Node, ...]) -> list[str]:
+        """Their names, if they are distinct variables of one law that nothing else has used."""
+        names = [p.name for p in parts if isinstance(p, Symbol) and p.name in self._lemma.random]
+        laws = {(x.distribution, x.parameters) for x in map(self._lemma.random.__getitem__, names)}
+        unused = set(names) - {name for name, _ in self._sources}
+        return names if len(laws) == 1 and len(unused) == len(parts) else []
 
     def _over_copies(self, operation: str, index: str, low: Node, high: Node, body: Node) -> Node:
         name = self.copied(index, body)

@@ -38,6 +38,7 @@ GIVEN = [
 PAIRS = [(i, j) for i in range(n) for j in range(n)]
 
 SCALARS = [
+    ("(2n-1)!! + (2k)!!", 945 + 8),
     (r"\frac pq + \tfrac12 x + \frac1x", p / q + x / 2 + 1 / x),
     (r"\nicefrac{x}{y} - {p \over q}", x / y - p / q),
     (r"p\log\frac pq + (1-p)\ln\frac{1-p}{1-q}", special.rel_entr([p, 1 - p], [q, 1 - q]).sum()),
@@ -145,6 +146,16 @@ VECTORS = [
     ("⟨u, v⟩ ‖u‖₂² + uᵀAv", u @ v * (u @ u) + u @ A @ v),
 ]
 MATRICES = [
+    (r"\det\begin{pmatrix} x & y \\ 2 & p \end{pmatrix}", x * p - 2 * y),
+    (
+        r"\|\begin{bmatrix} x & y \\ 0 & 1 \\ \end{bmatrix} \begin{bmatrix} p \\ q \end{bmatrix}\|",
+        math.hypot(x * p + y * q, q),
+    ),
+    (
+        r"\begin{pmatrix} A & 0 \\ M & MM^\top \end{pmatrix}",
+        np.block([[A, np.zeros((d, m))], [M, M @ M.T]]),
+    ),
+    (r"MA \otimes NB", np.kron(M @ A, N @ B)),
     (r"MAM^T", M @ A @ M.T),
     (r"N'N + N^{-\top} + N^{-T}", N.T @ N + 2 * inv(N).T),
     (r"A^{-1} uu^\top A^{-1} / x", inv(A) @ np.outer(u, u) @ inv(A) / x),
