@@ -9,7 +9,7 @@ from typing import Any
 import sympy
 
 from ..errors import HypothesisError
-from .algebra import by_sign
+from .algebra import GAMMAS, by_sign
 from .clock import Clock
 from .domain import Assumption, Domain, Question, ask
 from .proving.search import Closed
@@ -44,6 +44,8 @@ class Undecided:
 def decide(question: Question, point: FeasiblePoint, clock: Clock) -> Proved | Refuted | Undecided:
     refuter = Refuter(question, point, clock)
     if _may_cancel(question) and (curve := refuter.along_one_symbol()) is not None:
+        return Refuted(curve)
+    if _has_factorial_of_difference(question) and (curve := refuter.along_the_diagonal()):
         return Refuted(curve)
     parts, undefined, reasons = [], [], []
     for sign_case in sign_cases(question, clock):
@@ -82,6 +84,12 @@ def _may_cancel(question: Question) -> bool:
     """The sign of x - log(1 + x) costs the prover far more than a series costs the refuter."""
     sums = question.left.atoms(sympy.Add) | question.right.atoms(sympy.Add)
     return any(total.has(sympy.log) and by_sign(total)[1] != 0 for total in sums)
+
+
+def _has_factorial_of_difference(question: Question) -> bool:
+    """(n - k)! costs the prover seconds, and a wrong bound often fails at k = n."""
+    found = question.left.atoms(*GAMMAS) | question.right.atoms(*GAMMAS)
+    return any(by_sign(each.args[0])[1].free_symbols for each in found)
 
 
 def provable(question: Question, clock: Clock) -> bool:

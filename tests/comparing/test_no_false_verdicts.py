@@ -129,7 +129,6 @@ def test_a_warning_comes_before_the_verdict(cli, arguments):
         (r"\log\binom{n}{k}", r"k\log(en/k)", (), "proved"),
         (r"\log\binom{n}{k}", r"k\log(en/k)", "k <= n", "proved"),
         ("n!/(n-k)!", "n^k", "1 <= k <= n", "proved"),
-        ("n^k", "n!/(n-k)!", "1 <= k <= n", "refuted"),
         ("(n+k)!/n!", "(n+k)^k", "n >= 1, k >= 1", "proved"),
         (r"\binom{3n}{n}", "7^n", "n >= 1", "proved"),
         (r"\binom{3n}{n}", "6.7499^n", "n >= 1", "refuted"),
@@ -180,6 +179,12 @@ def test_the_bounds_that_proofs_take_on_trust():
         for c in (0.5, 1, 3):
             stirling = x * mpmath.log(x) - x + (c - 0.5) * mpmath.log1p(x)
             assert abs(mpmath.loggamma(x + c) - stirling) < 1.5
+
+
+def test_a_falling_factorial_is_refuted_on_the_diagonal():
+    # The search for a repair uses whatever time is left.
+    result = bk.compare("n^k", "n!/(n-k)!", assume="1 <= k <= n", time_limit=2)
+    assert result.summary.startswith("Along k = t, n = t, left/right grows like exp(t)/sqrt(t).")
 
 
 def test_one_long_step_is_interrupted(monkeypatch):

@@ -11,7 +11,7 @@ from typing import Any
 
 import sympy
 
-from ..algebra import GAMMAS, exponentials, has_exponential, symbols_of
+from ..algebra import exponentials, has_exponential, symbols_of
 from ..clock import Clock
 from ..domain import Domain, Question, ask
 from ..proving.certificate import Clause
@@ -88,11 +88,6 @@ class Refuter:
         is_costly = any(map(has_exponential, self._question.expressions))
         if is_costly and (curve := self.along_one_symbol()) is not None:
             return curve
-        # So does the edge k = n of a factorial's range, where the prover's points are slow to go.
-        if any(expr.has(*GAMMAS) for expr in self._question.expressions):
-            diagonal = CurveFamily(dict.fromkeys(self._question.symbols, T))
-            if (curve := self._fit(diagonal, goal, steps=1)) is not None:
-                return curve
         for point in _open_points(sign_case):
             for family in families(sign_case, point):
                 if (curve := self._fit(family, goal, steps=30)) is not None:
@@ -104,6 +99,11 @@ class Refuter:
         goal = diverges(self._question, by_sign=False)
         simple = itertools.islice(self._simple_families(), 1, 2 * len(self._question.symbols) + 1)
         return next(filter(None, (self._fit(family, goal, steps=1) for family in simple)), None)
+
+    def along_the_diagonal(self) -> dict[Any, Any] | None:
+        """A curve on which all symbols grow alike."""
+        diagonal = CurveFamily(dict.fromkeys(self._question.symbols, T))
+        return self._fit(diagonal, diverges(self._question, by_sign=False), steps=1)
 
     def by_guessing(self) -> dict[Any, Any] | None:
         """A fixed point, or a simple curve on which few symbols move."""
