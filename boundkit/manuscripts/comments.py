@@ -37,6 +37,7 @@ class Instructions:
 
 def instructions_of(comments: Iterable[Comment], problems: list[SourceProblem]) -> Instructions:
     found = Instructions()
+    block_of: dict[Place, Place] = {}  # "given only" on successive lines add up
     for comment in comments:
         verb, rest = re.findall(r"(\w*):?\s*(.*)", comment.text)[0]
         if verb not in VERBS:
@@ -52,8 +53,11 @@ def instructions_of(comments: Iterable[Comment], problems: list[SourceProblem]) 
         else:
             conditions = re.sub(r"^only\b", "", rest)
             texts = filter(None, map(str.strip, _BETWEEN_CONDITIONS.split(conditions)))
-            into = found.given if conditions == rest else found.only.setdefault(comment.place, [])
-            into += [_premise(text, comment.place) for text in texts]
+            into, place = found.given, comment.place
+            if conditions != rest:
+                block_of[place] = block_of.get(Place(place.file, place.line - 1), place)
+                into = found.only.setdefault(block_of[place], [])
+            into += [_premise(text, place) for text in texts]
     return found
 
 

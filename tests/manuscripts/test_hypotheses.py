@@ -81,6 +81,20 @@ def test_a_step_that_repeats_a_hypothesis_is_not_counted_as_tested(audit):
     assert (report["counts"]["tested"], report["counts"]["untested"]) == (1, 1)
 
 
+def test_given_only_comments_on_successive_lines_add_up(lines):
+    comments = "% boundkit: given only a > 0\n% boundkit: given only b > 1\n"
+    (line,) = lines(lemma(comments + r"For admissible $a,b$, $a<ab$."))
+    assert [premise.text for premise in line.context.given] == ["a > 0", "b > 1"]
+
+
+def test_the_suggested_comment_settles_a_line_with_bold_vectors(audit):
+    text = r"We have $\|\mathbf{x}\|^2 \le \|\mathbf{x}\|$."
+    _, report = audit(lemma(text))
+    (line,) = report["results"] + report["not_tested"]
+    _, report = audit(lemma(f"{line['comment']}\n{text}"))
+    assert verdicts(report) == ["refuted"]
+
+
 # Each is true as it is meant, and false if its symbols range over all that is declared of them.
 TRUE_IN_CONTEXT = [
     lemma(r"We have $x^2 \le x$."),

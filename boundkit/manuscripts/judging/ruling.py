@@ -8,6 +8,7 @@ from ...results import Verdict
 from ..context import Premise
 from ..lines import Line
 from ..results import LineResult
+from ..symbols import symbols_of
 from .answer import Answer
 
 COMMENT = "% boundkit:"
@@ -106,11 +107,21 @@ def _where(line: Line, file: str, number: int) -> str:
 
 def _comment(line: Line, answer: Answer) -> str:
     """With nothing in doubt but some symbols, declaring them is enough."""
-    missing = [*answer.undeclared.values(), *answer.saved_by]
+    missing = [*(_in_its_font(text, line) for text in answer.undeclared.values()), *answer.saved_by]
     if not any(_doubts(line, replace(answer, saved_by=[]))):
         return f"{COMMENT} given {'; '.join(missing)}" if missing else _last_resort(line)
     conditions = dict.fromkeys([*answer.given, *missing])
     return f"{COMMENT} given only {'; '.join(conditions)}".rstrip()
+
+
+def _in_its_font(declaration: str, line: Line) -> str:
+    """The reader names a bold x plainly, and a comment that did so would leave it in doubt."""
+    written = symbols_of(line.latex)
+    for letter in symbols_of(declaration)[:1]:
+        for bold in (rf"\{font}{{{letter}}}" for font in ("mathbf", "bm", "boldsymbol")):
+            if bold in written and letter not in written and declaration.startswith(letter):
+                return bold + declaration.removeprefix(letter)
+    return declaration
 
 
 def _last_resort(line: Line) -> str:

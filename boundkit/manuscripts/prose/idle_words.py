@@ -39,7 +39,7 @@ _TERM = r"""(sum|product|norm|coefficient|trace|determinant|logarithm|expression
     |moment|loss|potential|term|side)s?|losses|series|quantities|quadratic form"""
 _ANNOUNCING = rf"""(the|this|an?|\w+'s)( {_FREE}){{0,4}} ({_RESULT})|chain of
     |by (the|\w+'s)( {_FREE}){{0,3}} (inequality|identity|formula)
-    |(the|its|their)( {_FREE}){{0,3}} ({_TERM})
+    |(the|its|their)( {_FREE}){{0,3}} ({_TERM})|\w+'s function
     |((can|may) be )?(bounded|controlled|estimated)( from)?( above| below)? (as follows|by|as)
     |((can|may) be )?(written|expressed|rewritten|computed|expanded|decomposed|related)( by| as)?
     |(we|one) (can|may) (bound|write|estimate|show)|see( also)?( for (an? proof|details))?
