@@ -15,6 +15,7 @@ from .result import LemmaResult
 from .writing import as_numbers, as_texts, written_apart
 
 _LONGEST_IN_SUMMARY = 70  # characters of a witness
+_ENOUGH_DRAWS = 30  # at one size, to tell what share of them meets the premises
 # Under a hidden constant, for numbers and for arrays, among which a family is harder to find.
 _SUSPECT_RATIO = (1e10, 200)
 
@@ -125,7 +126,10 @@ def _doubt(evidence: LinkEvidence, lemma: ParsedLemma) -> tuple[str, ...]:
             "It fails in floating point, but that could not be confirmed.",
             "try --budget thorough, or another --seed",
         )
-    for premise in space.watched:
+    # An equation that most draws meet at every size follows from those that are built in.
+    shares = [s.met / s.drawn for s in ladder.surveys.values() if s.drawn >= _ENOUGH_DRAWS]
+    is_usual = len(shares) > 1 and min(shares) > 0.5
+    for premise in () if is_usual else space.watched:
         if premise.assertion.sign == "==" and premise not in space.built:
             equation = plain(premise.assertion, lemma)
             return (

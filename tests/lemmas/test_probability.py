@@ -73,6 +73,12 @@ CASES = [
     ("E|t - 2X|", "X ~ Poisson(t)", lambda: POISSON.expect(lambda k: abs(t - 2 * k))),
     ("E|X - c|", "X ~ Poisson(t)", lambda: t - c),
     ("E[min(X, 2)]", "X ~ Poisson(t)", lambda: POISSON.expect(lambda k: np.minimum(k, 2))),
+    (
+        r"\E\|a - 2\operatorname{diag}(a)X\|^2",
+        VECTOR,
+        lambda: (1 + 4 * t) * a @ a,
+    ),
+    ("E[X]", r"X \sim \mathrm{Geom}(p) on \{1, 2, \dots\}", lambda: 1 / p),
     ("E[min(X, Y)]", "X, Y iid Exp(t)", lambda: 1 / (2 * t)),
     ("P(max(X, Y, W) < p)", "X, Y, W iid U(0, 1)", lambda: p**3),
     (

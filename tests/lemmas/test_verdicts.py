@@ -266,6 +266,18 @@ def test_a_hidden_constant_is_refuted_by_a_growing_family(statement, given):
     assert result.verdict == "refuted" and result.family.ratios[-1] > 3 * result.family.ratios[0]
 
 
+def test_a_slow_but_steady_power_of_the_size_refutes_a_hidden_constant_unless_capped():
+    given = r"x \in \mathbb{R}^d"
+    assert searched(r"\|x\|_3 \lesssim \|x\|_4", given, budget="standard").verdict == "refuted"
+    assert not searched(r"\sum_{i=1}^n \min(n^{0.08}, 4) \lesssim n", LENGTH).verdict.fails
+
+
+def test_an_equation_that_follows_from_another_leaves_no_doubt():
+    result = searched(r"\|BA\|_F = \|A\|_F", MATRICES, r"B^\top B = BB^\top = I")
+    assert result.verdict == "consistent"
+    assert searched(r"\|B\|_F \ge 0", MATRICES, "B^3 = B").verdict == "inconclusive"
+
+
 def test_a_hidden_constant_is_refuted_by_a_zero_right_side():
     result = searched(r"\|x\| \lesssim \|x + y\|", VECTORS)
     assert (result.verdict, result.right, result.ratio) == ("refuted", 0, math.inf)

@@ -270,7 +270,12 @@ def take_distribution(parser: ExpressionParser, cursor: Cursor, sign: Lexeme) ->
             raise group.place.error("a uniform distribution is read on an interval, [n] or ±1.")
         else:
             parameters = parser.listed(group)
-    if name in ("gamma", "geometric"):
+    if name == "geometric" and (cursor.text(), cursor.text(1)) == ("on", r"\{"):
+        ends = whole_range(parser, cursor[1])
+        if not ends or ends != (ends[0].number(1), None):
+            raise cursor[1].place.error(r"a geometric distribution is read on \{1, 2, \dots\}.")
+        del cursor[1], cursor[0]
+    elif name in ("gamma", "geometric"):
         parser.context.doubt(first.place, f"authors give the {name} distribution several meanings.")
     return lambda x: distributed(x, name, parameters)
 

@@ -59,7 +59,7 @@ class Expectations:
             return node
         if shape_of(node, self._lemma) or next(self._steps) > MOST_STEPS:
             raise NoClosedFormError
-        for method in (self._by_linearity, self._by_law, self._by_independence):
+        for method in (self._by_linearity, self._by_law, self._by_independence, self._by_trace):
             with suppress(NoClosedFormError):
                 return method(node)
         raise NoClosedFormError
@@ -140,6 +140,39 @@ class Expectations:
         if straight is None or any(map(self._random, straight)):
             raise NoClosedFormError
         return straight[1], arguments, straight[0]
+
+    def _by_trace(self, node: Node) -> Node:
+        """E⟨a + AZ, b + BZ⟩ = ⟨a, b⟩ + v tr(AᵀB), where Z ~ N(0, vI)."""
+        match node:
+            case Apply("pow", (Apply("norm", (vector,)), Number("2"))):
+                return self._by_trace(apply("inner", vector, vector))
+            case Apply("inner", pair) if len(names := self._random(node)) == 1:
+                z = self._lemma.random[names.pop()]
+                is_centred = z.distribution == "normal" and z.parameters[0] == ZERO
+                if (
+                    is_centred
+                    and len(z.shape) == 1
+                    and not z.ranges
+                    and all(map(self._random, pair))
+                ):
+                    first, second = (self._slope(vector, z.shape[0]) for vector in pair)
+                    spread = apply("trace", apply("matmul", apply("transpose", first), second))
+                    centre = substitute(node, {z.name: apply("zeros", *z.shape)})
+                    return plus(centre, times(z.parameters[1], spread))
+        raise NoClosedFormError
+
+    def _slope(self, vector: Node, size: Node) -> Node:
+        """The A of a + AZ."""
+        match vector:
+            case Symbol():
+                return apply("identity", size)
+            case Apply("add" | "neg" as operation, terms):
+                slopes = [self._slope(term, size) for term in filter(self._random, terms)]
+                return apply(operation, *slopes) if operation == "neg" or slopes[1:] else slopes[0]
+            case Apply("scale" | "matvec" as operation, (fixed, rest)) if not self._random(fixed):
+                product = "matrix_scale" if operation == "scale" else "matmul"
+                return apply(product, fixed, self._slope(rest, size))
+        raise NoClosedFormError
 
     def _by_law(self, node: Node) -> Node:
         statistics = Statistics(self._lemma, self._signs)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...formulas.notation.parsed import ParsedLemma
-from ...formulas.tree import Apply, Number, walk
+from ...formulas.tree import Apply, Number, is_a, walk
 from ...search.growth import GrowthTrend, growth_of, keeps_growing, rising_from
 from ...search.result import GrowingFamily
 from ...search.thresholds import FLOAT_ERROR, LEAST_SPAN
@@ -34,6 +34,7 @@ _LEAST_SPAN = 6  # decades, for a line into a limit point
 _FAR_DECADES, _FAR_BITS = (24, 96, 192, 2000, 20_000), 2048
 _STILL_RISING = 1.05  # over the last of those steps
 _VAST_RISE = 1e4
+_STEADY_RUNGS, _LEAST_POWER = 4, 0.02
 _CURVES_JUDGED = 12
 _MOST_COORDINATES = 60
 _LARGEST_CERTIFIED = 1000  # effort of one evaluation in floats
@@ -78,6 +79,8 @@ def _with_size(ladder: Ladder, climb: list[Survey]) -> Growth | None:
     sizes = [survey.arena.setting.sizes[names[0]] for survey in climb]
     ratios = [survey.ratio for survey in climb]
     trend = growth_of(np.log10(sizes).tolist(), ratios, error=1e-9)
+    if _is_at_least_a_power(sizes, ratios) and not _may_level_abruptly(ladder.space.lemma):
+        trend = GrowthTrend.UNBOUNDED
     if trend is GrowthTrend.LEVELLING:
         return None
     start, parameter = rising_from(ratios), " = ".join(names)
@@ -94,6 +97,24 @@ def _with_size(ladder: Ladder, climb: list[Survey]) -> Growth | None:
     points = [np.ones_like(shown.elite[0]), shown.elite[0]] if is_unbounded else []
     return Growth(
         family, next(filter(None, (_member(shown, p, shown.ratio) for p in points)), None)
+    )
+
+
+def _is_at_least_a_power(sizes: list[int], ratios: list[float]) -> bool:
+    """Whether it has doubled, on a log-log slope that has not fallen over the last rungs."""
+    if len(sizes) <= _STEADY_RUNGS or ratios[-1] < 2 * min(ratios):
+        return False
+    slopes = (np.diff(np.log(ratios)) / np.diff(np.log(sizes)))[-_STEADY_RUNGS:]
+    return bool(slopes[0] > _LEAST_POWER and np.all(np.diff(slopes) > -1e-6))
+
+
+def _may_level_abruptly(lemma: ParsedLemma) -> bool:
+    """A cap, as in min(d^0.1, 5), gives no warning before it is reached; nor does a premise."""
+    sides = [side for each in lemma.links for side in (each.left, each.right)]
+    nodes = (node for side in sides for node in walk(side))
+    has_a_cap = any(is_a(node, "min", "max", "indicator", "floor", "ceil") for node in nodes)
+    return has_a_cap or any(
+        isinstance(side, Apply) for each in lemma.premises for side in (each.left, each.right)
     )
 
 
