@@ -10,7 +10,7 @@ from boundkit.proofs.adaptrep.logistic.inputs import Gaussian
 from boundkit.proofs.adaptrep.logistic.lemma_f_2 import top_squared_singular_values
 from boundkit.proofs.adaptrep.logistic.reach import Reach, target_reach
 from boundkit.proofs.adaptrep.logistic.tasks import Truth
-from boundkit.proofs.adaptrep.logistic.theorem_f_1 import aligned
+from boundkit.proofs.adaptrep.logistic.trials import aligned
 
 SMALL = {"T": 16, "d": 16, "k": 2, "kappa": 2}
 

@@ -3,19 +3,23 @@
 import functools
 from typing import Any
 
-import numpy as np
-
 import boundkit as bk
 
 from ..citation import cite
 from .derivations import derive_theorem
 from .inputs import ANY_SPECTRUM, SPECTRUM, Cube, Gaussian, Inputs
 from .rates import logistic_bound, repaired_bound
-from .reach import Reach, target_reach
-from .tasks import Truth, draw_truth, draw_twins
-from .training import MOST_STEPS, prescribed, train_source, train_target
+from .training import MOST_STEPS
+from .trials import (
+    CHECKPOINTS,
+    aligned,
+    few_source_samples,
+    from_the_true_span,
+    random_tasks,
+    sought_tasks,
+    unlimited_twins,
+)
 
-_CHECKPOINTS = 8
 _SHARED = {
     "quantity": r"\mathbb{E}_{g^* \sim \rho} \min_t \mathcal{L}^{\mathrm{ex}}(g_{\theta_t}, g^*)",
     "probability": "1 - delta",
@@ -37,7 +41,7 @@ _NOTES = [
     "drawn exactly as counts.",
     "The source stage finds a local minimum. β, T_PGD and the step are read from a damaged "
     f"formula. A long descent is traced in about {MOST_STEPS // 2}κ longer steps, and "
-    f"the risk is the least of {_CHECKPOINTS} evenly spaced iterates.",
+    f"the risk is the least of {CHECKPOINTS} evenly spaced iterates.",
     "The 'floor' is a lower bound on the risk of every predictor in the target class, for the "
     "same targets. It depends on no step size and no number of steps.",
 ]
@@ -82,97 +86,6 @@ theorem_f_1_repaired = bk.Claim(
 derive_theorem(theorem_f_1, theorem_f_1_repaired)
 
 
-def both_stages(
-    inputs: Inputs,
-    truth: Truth,
-    targets: np.ndarray,
-    *,
-    n_S: int,
-    n_T: int,
-    delta: float,
-    rng: np.random.Generator,
-    unit: float = 1.0,
-) -> tuple[np.ndarray, Reach]:
-    """Each trial's mean risk on its targets, and a set that contains its target class.
-
-    Inputs `unit` times as long are these, with the weights and the target's offset scaled.
-    """
-    radii = {"r": truth.r, "delta_0": truth.delta_0}
-    samples = inputs.sample(truth.tasks, n_S, rng)
-    k = truth.representation.shape[-1]
-    span, _ = train_source(samples, k=k, n=n_S, kappa=inputs.kappa, **radii)
-    radii["delta_0"] *= unit
-    schedule = prescribed(inputs, delta=delta, n_T=n_T, **radii).shortened(inputs.kappa)
-    path = list(train_target(inputs.sample(targets, n_T, rng), span, schedule))
-    checkpoints = np.array(path[:: -(len(path) // _CHECKPOINTS or 1)][:_CHECKPOINTS])
-    risk = inputs.excess_risk(checkpoints, targets).min(axis=0).mean(axis=-1)
-    return risk, target_reach(span, kappa=inputs.kappa, beta=schedule.beta, **radii)
-
-
-def aligned(
-    n_S: int,
-    n_T: int,
-    r: float,
-    delta_0: float,
-    delta: float,
-    *,
-    trials: int,
-    rng: np.random.Generator,
-) -> dict[str, np.ndarray]:
-    """Two tasks whose offsets point the same way, so that two spans explain them equally well."""
-    truth = draw_twins(r=r, delta_0=delta_0, trials=trials, rng=rng)
-    # Only about one target in twenty is out of reach, so a trial needs many.
-    inputs, targets = Cube(2), truth.draw_targets(128, rng)
-    risk, reach = both_stages(inputs, truth, targets, n_S=n_S, n_T=n_T, delta=delta, rng=rng)
-    return {"value": risk, "floor": reach.best_risk(inputs, targets)[0]}
-
-
-def random_tasks(
-    family: type[Inputs],
-    n_S: int,
-    n_T: int,
-    T: int,
-    d: int,
-    k: int,
-    r: float,
-    delta_0: float,
-    kappa: float,
-    delta: float,
-    c: float = 1.0,
-    lambda_max: float = 1.0,
-    *,
-    trials: int,
-    rng: np.random.Generator,
-) -> np.ndarray:
-    """Tasks whose offsets are independent."""
-    unit = lambda_max**0.5
-    truth = draw_truth(d=d, k=k, T=T, r=unit * r, delta_0=delta_0, c=c, trials=trials, rng=rng)
-    inputs, targets = family(d, kappa), truth.draw_targets(4, rng, unit)
-    return both_stages(inputs, truth, targets, n_S=n_S, n_T=n_T, delta=delta, rng=rng, unit=unit)[0]
-
-
-def sought_tasks(
-    n_S: int,
-    r: float,
-    delta_0: float,
-    B_star: np.ndarray,
-    shifts: np.ndarray,
-    *,
-    trials: int,
-    rng: np.random.Generator,
-) -> np.ndarray:
-    """Any span and any shifts of two tasks. The value bounds every adapted risk from below."""
-    tasks = r * np.array([[1], [-1]]) * (B_star + delta_0 * shifts)
-    spans = np.broadcast_to(B_star[:, None], (trials, 2, 1))
-    truth, inputs = Truth(spans, np.broadcast_to(tasks, (trials, 2, 2)), r, delta_0), Cube(2)
-    span, _ = train_source(inputs.sample(truth.tasks, n_S, rng), k=1, n=n_S, r=r, delta_0=delta_0)
-    beta = prescribed(inputs, r=r, delta_0=delta_0, delta=_SETTINGS["delta"], n_T=n_S).beta
-    reach = target_reach(span, r=r, delta_0=delta_0, kappa=1, beta=beta)
-    targets = truth.draw_targets(64, rng)
-    missed = np.square(targets - reach.project(targets)).sum(axis=-1).mean(axis=-1)
-    return inputs.curvature(reach.head + reach.offset) * missed
-
-
 def _curvature(family: type[Inputs], d: int, r: float, delta_0: float, lambda_max: float) -> float:
     return family(d).curvature(r * (1 + delta_0) * lambda_max**0.5)
 
@@ -215,11 +128,47 @@ theorem_f_1_repaired.experiment(
     trials=30,
     block=30,
     grid=False,
-    rays=[],
+    rays=[{"n_S": 1, "n_T": 4}],  # until the source's error is the larger
     cost="(1 + kappa)*(T + 32)*(2^d + 32)",
     memory="1500*(T + 32)*2^d",
     **ANY_SPECTRUM | {"lambda_max": bk.sweep(1e-4, 1, levels=3, base=1)},
 )(functools.partial(random_tasks, Cube))
+theorem_f_1_repaired.experiment(
+    n=1e60,
+    delta_0=bk.sweep(1e-5, 0.1, levels=5, base=0.1),
+    q=_ON_CUBE,
+    grid=False,
+    rays=[],
+    **_TWINS
+    | {"r": 3, "lambda_max": bk.sweep(1e-4, 1, levels=5, base=1), "tr_Sigma": "2*lambda_max"},
+)(unlimited_twins)
+for name, sizes in {
+    "many-directions": {"k": "d", "r": 1, "delta_0": 1e-6},
+    "long-offsets": {"k": 1, "r": 1e-3, "delta_0": 1},
+}.items():
+    theorem_f_1_repaired.experiment(
+        name=name,
+        d=bk.sweep(2, 128),
+        n_T="4*d",
+        n_S=10**16,
+        T="k",
+        kappa=1,
+        q=functools.partial(_curvature, Gaussian),
+        memory="2000*d^2",
+        **_SETTINGS | sizes,
+    )(from_the_true_span)
+theorem_f_1_repaired.experiment(
+    d=bk.sweep(4, 256),
+    n_S="d",
+    n_T=10**16,
+    k=1,
+    T="k",
+    kappa=1,
+    delta_0=1e-6,
+    q=functools.partial(_curvature, Gaussian),
+    memory="1000*k*d^2",
+    **_SETTINGS,
+)(few_source_samples)
 
 for claim in (theorem_f_1, theorem_f_1_repaired):
     claim.experiment(

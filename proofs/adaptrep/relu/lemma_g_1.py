@@ -90,7 +90,7 @@ _TILTED = {
 }
 _ONE_PAIR: dict[str, Any] = _TILTED | {"d": 3, "k": 1, "n_T": 100}
 _CONFIDENCE = bk.sweep(0.03, 0.3, levels=3, base=0.3)
-_SIZES = {
+_SIZES: dict[str, Any] = {
     "k": bk.sweep(2, 16, levels=4, base=2),
     "d": "3*k",
     "n_T": 400,
@@ -99,8 +99,8 @@ _SIZES = {
     "epsilon": 0.1,
     **_TRACE,
     **_FEWER_RUNS,
-    "delta": _CONFIDENCE,
 }
+_CONFIDENT_SIZES: dict[str, Any] = _SIZES | {"delta": _CONFIDENCE}
 # The task's shared part is missed by O(1) however small ε is, while Σ^{1/2} shrinks A* by √ε.
 _WEAK_INPUTS = {
     "epsilon": bk.sweep(1e-8, 0.01),
@@ -121,7 +121,7 @@ _WEAK_INPUTS = {
     conditional="A* is orthonormal, as in the definition of the targets",
 )
 @part_a.experiment(**_WEAK_INPUTS, scale="1/sqrt(2*epsilon)", name="a-weak-inputs")
-@part_a.experiment(**_SIZES, scale="1/sqrt(2*epsilon)", name="a-sizes")
+@part_a.experiment(**_CONFIDENT_SIZES, scale="1/sqrt(2*epsilon)", name="a-sizes")
 @part_a.experiment(**_TILTED, k=2, scale="1/sqrt(2*epsilon)")
 def from_tilted_neurons(
     tilt: float,
@@ -144,7 +144,7 @@ def from_tilted_neurons(
 
 @repaired_a.experiment(**_WEAK_INPUTS, R=_RADIUS, name="a-weak-inputs")
 @repaired_a.experiment(**_ONE_PAIR, R=_RADIUS, name="a-one-pair")
-@repaired_a.experiment(**_SIZES | {"delta": 0.1}, R=_RADIUS, name="a-sizes")
+@repaired_a.experiment(**_SIZES, R=_RADIUS, name="a-sizes")
 @repaired_a.experiment(**_TILTED, k=2, R=_RADIUS)
 def mean_from_tilted_neurons(
     tilt: float,
@@ -194,7 +194,11 @@ _NOISE = {
     "epsilon": "k/d",
     **_RUNS,
 }
-_SAMPLES = _NOISE | {"n_T": bk.sweep(64, 6400, levels=5, base=64), "sigma": 1, "delta": _CONFIDENCE}
+_SAMPLES: dict[str, Any] = _NOISE | {
+    "n_T": bk.sweep(64, 6400, levels=5, base=64),
+    "sigma": 1,
+    "delta": _CONFIDENCE,
+}
 
 
 # k is never swept: the constant in (b) may depend on it.
