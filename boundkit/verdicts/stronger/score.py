@@ -12,7 +12,7 @@ from .forms import StrongerForm
 # In the order in which one experiment's word on a form overrules another's.
 Outcome = Literal["rejected", "equivalent", "loose", "unsettled", "untried", "range", "held fixed"]
 _PRECEDENCE: tuple[Outcome, ...] = get_args(Outcome)
-SURVIVORS_SHOWN = 3
+ROOM_FOR_SURVIVORS = 240  # characters, about three lines; `--verbose` has the rest
 
 
 @dataclass(frozen=True)
@@ -75,19 +75,29 @@ class Score:
         equivalent = len(self.forms) - self.total
         text = f"the same data reject {self.brief}" if self.total else "none to try"
         text += f"; {equivalent} more would be the same claim" if equivalent else ""
-        groups: dict[str, list[str]] = {}
-        for form in sorted(self.survivors, key=lambda form: _PRECEDENCE.index(form.outcome)):
-            groups.setdefault(form.reason, []).append(form.change)
-        shown = [(reason, changes[:SURVIVORS_SHOWN]) for reason, changes in groups.items()]
-        shown = shown[:SURVIVORS_SHOWN]
-        hidden = len(self.survivors) - sum(len(changes) for _, changes in shown)
+        shown = self._shown()
+        hidden = len(self.survivors) - sum(map(len, shown.values()))
         text += f" ({hidden} survivor{'s' * (hidden > 1)} only with --verbose)" if hidden else ""
         rows = [(form.change, form.reason or form.outcome) for form in self.forms]
         return [
             Fact("Stronger forms", text),
-            *(Fact("Not rejected", f"{'; '.join(changes)}: {reason}") for reason, changes in shown),
+            *(
+                Fact("Not rejected", f"{'; '.join(changes)}: {reason}")
+                for reason, changes in shown.items()
+            ),
             Detail([Grid("", ("stronger form", "outcome"), rows)]),
         ]
+
+    def _shown(self) -> dict[str, list[str]]:
+        """The survivors that fit, by reason, and at least one."""
+        shown: dict[str, list[str]] = {}
+        room = ROOM_FOR_SURVIVORS
+        for form in sorted(self.survivors, key=lambda f: (*_weakness(f), len(f.change))):
+            room -= len(form.change) + (0 if form.reason in shown else len(form.reason))
+            if room < 0 and shown:
+                break
+            shown.setdefault(form.reason, []).append(form.change)
+        return shown
 
 
 def _weakness(form: TriedForm) -> tuple[int, bool]:

@@ -96,7 +96,7 @@ def top_squared_singular_values(m: int, n: int, k: int, rng: np.random.Generator
     rows = np.arange(min(short, _CORNER * k))
     diagonal, below = rng.chisquare(long - rows), rng.chisquare(short - rows[1:])
     squares = eigvalsh_tridiagonal(diagonal + np.append(0, below), np.sqrt(diagonal[:-1] * below))
-    return squares[-k:]
+    return np.asarray(squares)[-k:]
 
 
 def growing_r(

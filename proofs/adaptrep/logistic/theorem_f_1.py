@@ -131,7 +131,9 @@ theorem_f_1_repaired.experiment(
     rays=[{"n_S": 1, "n_T": 4}],  # until the source's error is the larger
     cost="(1 + kappa)*(T + 32)*(2^d + 32)",
     memory="1500*(T + 32)*2^d",
-    **ANY_SPECTRUM | {"lambda_max": bk.sweep(1e-4, 1, levels=3, base=1)},
+    rho=1,
+    lambda_max=bk.sweep(1e-4, 1, levels=3, base=1),
+    tr_Sigma=ANY_SPECTRUM["tr_Sigma"],
 )(functools.partial(random_tasks, Cube))
 theorem_f_1_repaired.experiment(
     n=1e60,

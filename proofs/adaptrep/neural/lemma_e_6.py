@@ -41,8 +41,8 @@ lemma_e_6 = bk.Claim(
 
 
 _FEW_TASKS = 4
+_SAMPLES = bk.sweep(10, 10**9, levels=5, base=1000, reach=10**16)
 _SHARED: dict[str, Any] = {
-    "n_S": bk.sweep(10, 10**9, levels=5, base=1000, reach=10**16),
     "mu": "4*L*m/sqrt(27)",
     "trials": 10,
     "block": 5,
@@ -50,6 +50,7 @@ _SHARED: dict[str, Any] = {
 
 
 @lemma_e_6.experiment(
+    n_S=_SAMPLES,
     T=bk.sweep(1, 256, levels=5, base=4),
     k=bk.sweep(1, 32, levels=6, base=2),
     d=bk.sweep(2, 128, levels=5, base=6),
@@ -83,6 +84,7 @@ def climbed_supremum(
 
 
 @lemma_e_6.experiment(
+    n_S=_SAMPLES,
     T=bk.sweep(1, 10**16, levels=9, base=10**16),
     k=bk.sweep(1, 128, levels=8, base=2),
     beta=bk.sweep(1, 10**16, levels=9, base=10**16),
@@ -112,7 +114,8 @@ def fixed_start(
     rays=[],
     cost="T*(m^2 + 1000)",
     memory="400*T*m^2",
-    **_SHARED | {"n_S": bk.sweep(10**6, 10**12, base=10**6)},
+    n_S=bk.sweep(10**6, 10**12, base=10**6),
+    **_SHARED,
 )
 def sharp_activation(
     n_S: int, T: int, L: float, m: float, *, trials: int, rng: np.random.Generator

@@ -164,7 +164,6 @@ def widths(
 
 _BALANCED: dict[str, Any] = {
     "mu": "4*L*m/sqrt(27)",
-    "kappa": balanced_condition,
     "gamma": "kappa*m*beta*sqrt(n_T)",
     "T_PGD": "n_T",
     "k": 1,
@@ -176,7 +175,7 @@ _BALANCED: dict[str, Any] = {
 
 @theorem_5_1.experiment(
     name="at-the-kink",
-    **_BALANCED | {"kappa": kinked_condition},
+    kappa=kinked_condition,
     m=bk.sweep(100, 10**6),
     beta="m",
     kinked=True,
@@ -187,6 +186,7 @@ _BALANCED: dict[str, Any] = {
     delta=0.25,
     trials=20,
     block=20,
+    **_BALANCED,
 )
 @theorem_5_1.experiment(
     name="every-term",
@@ -196,6 +196,7 @@ _BALANCED: dict[str, Any] = {
     T=bk.sweep(4, 40, levels=4, base=4),
     L=bk.sweep(1, 10**8, levels=5, base=1),
     m=3,
+    kappa=balanced_condition,
     delta=0.25,
     trials=20,
     block=20,
@@ -207,6 +208,7 @@ _BALANCED: dict[str, Any] = {
     m=bk.sweep(3, 300, levels=3, base=3),
     L=bk.sweep(1, 10**4, levels=3, base=1),
     delta=bk.sweep(0.01, 0.25, levels=4, base=0.25),
+    kappa=balanced_condition,
     n_S=10**16,
     beta=10**12,
     T=4,
