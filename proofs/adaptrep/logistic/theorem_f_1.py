@@ -162,7 +162,7 @@ for name, sizes in {
 theorem_f_1_repaired.experiment(
     d=bk.sweep(4, 256),
     n_S="d",
-    n_T=10**16,
+    n_T="d^4",
     k=1,
     T="k",
     kappa=1,

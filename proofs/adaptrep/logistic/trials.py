@@ -73,7 +73,7 @@ def from_the_true_span(
 def few_source_samples(
     n_S: int, d: int, k: int, r: float, delta_0: float, *, trials: int, rng: np.random.Generator
 ) -> np.ndarray:
-    """The source stage on k tasks, then the best risk that unlimited target data could reach."""
+    """The source stage on k tasks, then the least risk in the target class, for any n_T."""
     inputs, radii = Gaussian(d), {"r": r, "delta_0": delta_0}
     truth = draw_truth(d=d, k=k, T=k, trials=trials, rng=rng, r=r, delta_0=delta_0)
     span, _ = train_source(inputs.sample(truth.tasks, n_S, rng), k=k, n=n_S, **radii)
