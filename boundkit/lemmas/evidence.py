@@ -16,7 +16,7 @@ from .searching.ladder import EFFORT, Ladder
 from .searching.probes import probes
 from .searching.witness import Simplifier
 
-_MOST_FALSE_ALARMS = 4
+_MOST_FALSE_ALARMS, _MOST_CLEAR_ALARMS = 4, 2
 _SHARPENING = 0.3  # of the effort, once there is a witness: it goes to the sharpest constant
 _BEYOND_CONSTRUCTION = 1e-6  # a smaller margin may come of solving the premises in floats
 _MOST_FOR_LENGTH = 4
@@ -60,6 +60,8 @@ def gather(
             return evidence
         else:
             ladder.effort *= _SHARPENING
+    if evidence.witness is None and not is_hidden:
+        _follow_clear_alarms(evidence, budget)
     if evidence.witness is None:
         _probe(evidence, budget)
     if evidence.witness is None and is_hidden:
@@ -73,6 +75,17 @@ def _for_its_length(space: LemmaSpace) -> float:
     """A lemma with many arrays has more corners to look into, and each look costs more."""
     arrays = sum(bool(each.variable.shape or each.variable.ranges) for each in space.recipes)
     return float(np.clip(arrays - 2, 1, _MOST_FOR_LENGTH))
+
+
+def _follow_clear_alarms(evidence: LinkEvidence, budget: Budget) -> None:
+    """A tight lemma spends its false alarms on ties at small sizes, and may still fail later."""
+    left = [s for s in evidence.surveys if len(s.failing) and s.score > _BEYOND_CONSTRUCTION]
+    for survey in left[:_MOST_CLEAR_ALARMS]:
+        _confirm(evidence, survey, budget)
+        if evidence.witness:
+            return
+    for survey in left[_MOST_CLEAR_ALARMS:]:  # the same rounding, at sizes that are dear to check
+        survey.ratio = min(survey.ratio, 1.0)
 
 
 def _look_for_a_zero(evidence: LinkEvidence, budget: Budget) -> None:

@@ -160,7 +160,8 @@ class LemmaResult(Result):
         mark_log_axes(panel)
         panel.set_xlabel(plot.horizontal, parse_math=False)
         panel.set_ylabel(plot.vertical, parse_math=False)
-        panel.set_title(textwrap.fill(plot.title, 70), fontsize="medium", parse_math=False)
+        title = textwrap.fill(plot.title, 65, max_lines=2, placeholder=" …")
+        panel.set_title(title, fontsize="medium", parse_math=False)
         return figure
 
 

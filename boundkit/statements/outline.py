@@ -30,8 +30,8 @@ def declaration_blocks(claim: Declaration) -> list[Block]:
         own = statement.hypotheses[len(claim.statements[""].hypotheses) if label else 0 :]
         clauses = tuple(Formula(h.name, str(h.condition), h.condition.latex()) for h in own)
         blocks += [Clauses(f"Given, in {label}" if label else "Given", clauses)] if own else []
-    blocks += [Fact("Assumes", text) for text in claim.assumes]
-    blocks += [Fact("Leans on", text) for text in claim.leans_on]
+    prose = {"Assumes": claim.assumes, "Leans on": claim.leans_on}
+    blocks += [Fact(label, "; ".join(texts)) for label, texts in prose.items() if texts]
     blocks += [Detail(tuple(Fact("Note", text) for text in claim.notes))] if claim.notes else []
     return list(dict.fromkeys(blocks))  # parts often share their definitions
 
