@@ -117,7 +117,8 @@ def test_the_command_starts_without_the_heavy_libraries():
 
 
 def test_show_says_where_a_search_looks(cli):
-    assert "a: vector(n)" in cli("show", "khintchine").stdout
+    assert "theta: vector(d)" in cli("show", "lemma-G.2").stdout
+    assert r"a \in \mathbb{R}^n" in cli("show", "khintchine").stdout
 
 
 def test_a_mistyped_id_is_not_a_formula_and_a_difference_is_not_an_id(cli):

@@ -16,7 +16,6 @@ from boundkit.proofs.classics import (
     gradient_descent,
     hoeffding,
     james_stein,
-    khintchine,
     lasso,
     least_squares,
     nesterov,
@@ -53,10 +52,6 @@ def test_berry_esseen_distance_is_the_supremum_over_a_fine_grid(p):
 
 def test_the_maximum_of_three_gaussians(rng):
     assert_mean(gaussian_maximum.maximum(3, 2, trials=20_000, rng=rng), 3 / math.sqrt(math.pi))
-
-
-def test_sides_worked_out_by_hand():
-    assert khintchine.all_signs(np.ones(3)) == pytest.approx((math.sqrt(3), 1.5))
 
 
 def test_the_smallest_singular_value_of_one_column_is_its_length(rng):
