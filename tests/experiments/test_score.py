@@ -66,3 +66,9 @@ def test_a_form_that_only_catches_up_with_the_bound_is_not_rejected():
     _, found = outcomes("1/n", "1/n + s/m", **axes)
     rejected = [form for form, outcome in found.items() if outcome == "rejected"]
     assert rejected and not [form for form in rejected if form.startswith("1/n +")]
+
+
+def test_a_rise_that_only_uses_up_a_loose_terms_slack_rejects_nothing():
+    forms = bk.claim("lemma-E.6").verify(experiment="fixed-start").parts[0].result.stronger.forms
+    outcome = {form.change: form.outcome for form in forms}
+    assert outcome["without (mu + L)/beta"] == outcome["without L in (mu + L)/beta"] == "loose"

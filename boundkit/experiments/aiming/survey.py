@@ -12,6 +12,7 @@ from ...verdicts.assessment import assess
 from ...verdicts.data.arrays import DECADE, Floats
 from ...verdicts.data.sample import Sample
 from ...verdicts.stronger.readings import Readings, joined
+from ...verdicts.thresholds import MOST_WEIGHT
 from ..measure import Bench
 from ..plan import describe
 from ..trials import Allocation, allocate
@@ -107,7 +108,10 @@ class RaySurvey:
             return self._against_the_constant(ray, rate, side, self.bound.constant)
         state = ray.profile(rate, side).state(SURE[ray.stage])
         if state and believed is not None and _predicts(believed, ray, rate, side):
-            return state
+            # Far below the believed rate's own constant, the rise may only be using up slack.
+            floor = self.everything.highest(believed, side) - MOST_WEIGHT
+            if ray.excess(rate, side) >= floor:
+                return state
         counts = state and by_record and not ray.cut_short and self.is_record(ray, rate, side)
         return state if counts else RayState.LEVEL
 
