@@ -13,12 +13,12 @@ from .reading.read import symbol_name
 def bind(symbols: Sequence[str], given: Mapping[str, Any], formula: object) -> dict[str, Any]:
     """A float array for each symbol, out of values that may hold more and be spelt otherwise."""
     values = {name: _floats(name, given[_key(name, symbols, given, formula)]) for name in symbols}
-    shapes = {name: value.shape for name, value in values.items() if value.ndim}
+    shapes = {value.shape for value in values.values()} - {()}
     try:
         if len(shapes) > 1:
-            np.broadcast_shapes(*shapes.values())
+            np.broadcast_shapes(*shapes)
     except ValueError:
-        listed = ", ".join(f"{name} has shape {shape}" for name, shape in shapes.items())
+        listed = ", ".join(f"{name} has shape {v.shape}" for name, v in values.items() if v.ndim)
         raise FormulaError(f"The values for {formula} do not broadcast: {listed}.") from None
     return values
 
@@ -42,7 +42,10 @@ def _key(name: str, symbols: Sequence[str], given: Mapping[str, Any], formula: o
 
 
 def _floats(name: str, value: Any) -> np.ndarray:
-    complaint = f"The value of '{name}' must be a real number or an array of them"
+    if type(value) is np.ndarray and value.dtype == float:  # aiming comes here millions of times
+        return value
+    if isinstance(value, float):
+        return np.asarray(value)
     try:
         if value is not None and not np.iscomplexobj(value):
             return np.asarray(value, dtype=float)
@@ -50,4 +53,5 @@ def _floats(name: str, value: Any) -> np.ndarray:
         raise FormulaError(f"The value of '{name}' is too large for a float.") from None
     except (TypeError, ValueError):
         pass
+    complaint = f"The value of '{name}' must be a real number or an array of them"
     raise FormulaError(f"{complaint}, not {value!r:.60}.")

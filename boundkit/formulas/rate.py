@@ -219,7 +219,9 @@ class Condition:
             verdict = (operator.lt if self.sign == "<" else operator.gt)(left, right)
         else:
             exact = {"<=": operator.le, ">=": operator.ge, "==": operator.eq}[self.sign]
-            verdict = exact(left, right) | np.isclose(left, right, rtol=_ROUNDING, atol=0)
+            verdict = np.asarray(exact(left, right))
+            if not verdict.all():
+                verdict = verdict | np.isclose(left, right, rtol=_ROUNDING, atol=0)
         return verdict if np.ndim(verdict) else bool(verdict)
 
     def latex(self) -> str:

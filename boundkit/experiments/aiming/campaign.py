@@ -15,7 +15,7 @@ from ..effort import Effort
 from .extremes import toward_extremes
 from .far_end import LOG_RISE_IN_ALL, RayState
 from .region import AllowedRegion
-from .steering import AimedPath, steer, to_its_end
+from .steering import AimedPath, NoRay, steer, to_its_end
 from .survey import FollowedRay, RaySurvey
 from .suspicions import Suspicion, contrast, understated_terms
 
@@ -44,6 +44,7 @@ class Campaign:
         self.survey, self.region, self.scorer, self.effort = survey, region, scorer, effort
         self.rejected: set[tuple] = set()  # the keys of stronger forms
         self.aimed_at: set[tuple] = set()
+        self._indistinct: set[tuple] = set()  # forms that equal the bound all over the region
         self._bound = scorer.bound
         self._side = -1 if self._bound.direction == "lower" else 1
         self._work_left = effort.aimed_work * (SOUGHT_SHARE if region.experiment.sought else 1)
@@ -94,6 +95,7 @@ class Campaign:
             Aim(contrast(form.change, rate, form.rate, self._side), attempt, form)
             for attempt in range(self.effort.attempts)
             for form in self._open_forms()
+            if form.key not in self._indistinct
         )
         ties = map(Aim, understated_terms(rate, self.survey.sides, self.region))
         ties = ties if self.region.is_open else iter(())
@@ -136,7 +138,9 @@ class Campaign:
         homes = [region.base, self.survey.tightest(region, self._side)]
         random = np.random.default_rng(aim.attempt).random(len(region.base))
         path = steer(region, aim.suspicion, [*homes, random][min(aim.attempt, 2)], aim.attempt)
-        if path is None or any(map(path.is_like, self.survey.planned)):
+        if path is NoRay.NO_GAP and aim.form:
+            self._indistinct.add(aim.form.key)
+        if isinstance(path, NoRay) or any(map(path.is_like, self.survey.planned)):
             return None
         return None if self._is_declared(path, aim.suspicion.slight) else path
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from enum import Enum, auto
 
 import numpy as np
 
@@ -38,9 +39,14 @@ class AimedPath:
         return np.allclose([self.near, self.far], [other.near, other.far], rtol=0, atol=0.06)
 
 
+class NoRay(Enum):
+    NO_GAP = auto()  # the suspicion opens none anywhere, so another attempt would be in vain
+    NOT_FOUND = auto()
+
+
 def steer(
     region: AllowedRegion, suspicion: Suspicion, home: Floats, attempt: int
-) -> AimedPath | None:
+) -> AimedPath | NoRay:
     """The best ray that is found, which stays near `home` where that costs little."""
     rng = np.random.default_rng(attempt)
     ample = AMPLE_GAP if attempt == 0 else np.inf
@@ -48,14 +54,15 @@ def steer(
         ends = _far_ends(region, suspicion, home, ample, rng)
         if region.experiment.statement.constant is not None:
             found = [(far, far, far[None]) for far in ends]
+        elif not len(ends) or _is_flat(region, suspicion, ends):
+            return NoRay.NO_GAP
         else:
-            hopeful = len(ends) and not _is_flat(region, suspicion, ends)
-            rays = _rays(region, suspicion, ends, home, ample, rng) if hopeful else []
+            rays = _rays(region, suspicion, ends, home, ample, rng)
             found = [(near, far, near + np.outer(STATIONS, far - near)) for near, far in rays]
         for near, far, positions in found:
             if (points := region.points(positions)) is not None:
                 return AimedPath(suspicion.purpose, near, far, tuple(points))
-    return None
+    return NoRay.NOT_FOUND
 
 
 def _is_flat(region: AllowedRegion, suspicion: Suspicion, ends: Floats) -> bool:

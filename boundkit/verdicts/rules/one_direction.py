@@ -36,7 +36,7 @@ def growth_state(trend: Trend, flat: float) -> State:
     grows = trend.measurable and trend.leaves is None and _grows(trend)
     if not trend.testable or not (trend.resolved or _is_lost_in_zeros(trend)):
         return State.RISING if grows else State.SHORT
-    if trend.resolved and is_capped(trend):
+    if trend.resolved and (is_capped(trend) or _has_turned(trend)):
         return State.HOLDS
     if trend.resolved and grows and not _sinks_below_its_end(trend):
         return State.FAILS
@@ -47,6 +47,10 @@ def growth_state(trend: Trend, flat: float) -> State:
     slopes = trend.slopes
     rising = max(slopes.far.low(), slopes.best.low()) > 0 or slopes.far.margin(0.05) < flat / 2
     return State.RISING if rising or trend.heading else State.NOISY
+
+
+def _has_turned(trend: Trend) -> bool:
+    return trend.profile.ceiling is None and trend.slopes.past_its_peak
 
 
 def _grows(trend: Trend) -> bool:

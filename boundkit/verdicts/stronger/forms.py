@@ -107,7 +107,9 @@ def _moves(
 
 
 def _context(place: TreePlace, node: Node) -> str:
-    holders = [abridged(place.term)] * (place.term is not node) + [place.owner] * bool(place.owner)
+    """The smallest term that holds more than the node, and the sub-rate that holds that."""
+    holders = [abridged(term) for term in place.terms if term is not node][-1:]
+    holders += [place.owner] * bool(place.owner)
     return f" in {' of '.join(holders)}" if holders else ""
 
 

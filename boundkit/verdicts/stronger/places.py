@@ -20,7 +20,7 @@ class TreePlace:
     power: Fraction  # the owner goes like node**power where the node dominates
     sign: int  # +1 if the whole rate rises with the owner, -1 if it falls
     parent: str  # the operation just above it
-    term: Node  # the owner's top-level term or branch that holds it
+    terms: tuple[Node, ...]  # the owner's terms and branches that hold it, innermost last
 
     @property
     def rises(self) -> int:
@@ -37,11 +37,11 @@ def places(rate: Rate) -> list[TreePlace]:
         node = place.node
         if isinstance(node, Symbol) and node.name in waiting:
             tree = waiting.pop(node.name)
-            yield from visit(TreePlace(tree, node.name, (), Fraction(1), place.rises, "", tree))
+            yield from visit(TreePlace(tree, node.name, (), Fraction(1), place.rises, "", ()))
         for index, power in enumerate(argument_powers(node, top=not place.path)):
             assert isinstance(node, Apply)
             child = node.arguments[index]
-            splits = node is place.term and node.operation in CHOICES
+            splits = node.operation in CHOICES
             yield from visit(
                 TreePlace(
                     child,
@@ -50,11 +50,11 @@ def places(rate: Rate) -> list[TreePlace]:
                     place.power * power,
                     place.sign,
                     node.operation,
-                    child if splits else place.term,
+                    (*place.terms, child) if splits else place.terms,
                 )
             )
 
-    return list(visit(TreePlace(rate._tree, "", (), Fraction(1), 1, "", rate._tree)))
+    return list(visit(TreePlace(rate._tree, "", (), Fraction(1), 1, "", ())))
 
 
 def argument_powers(node: Node, *, top: bool = False) -> tuple[Fraction, ...]:

@@ -9,9 +9,11 @@ from scipy import special
 from ..data.arrays import Mask
 from ..data.profile import Profile, far_half
 from ..findings import Exponent
+from ..thresholds import MIN_RISE
 from .posterior import Posterior
 
 MISFIT_LEVEL = 0.05
+TURN_LEVEL = 0.005  # at which one step is a clear rise or fall
 BUMPY = 3.0  # times the variance that the replicates show
 
 
@@ -87,6 +89,18 @@ class Slopes:
     def rise(self) -> float:
         """How far the smoothed profile ends above its lowest step."""
         return float(self.posterior.smoothed[-1] - self.posterior.smoothed.min())
+
+    @property
+    def past_its_peak(self) -> bool:
+        """Whether it is one hump, and clearly on the way down. No smooth transient has that shape."""
+        profile = self.profile
+        steps = np.diff(profile.height)
+        errors = np.sqrt(profile.variance[1:] + profile.variance[:-1])
+        margins = -special.stdtrit(profile.freedom, TURN_LEVEL) * errors
+        rises, falls, peak = steps > margins, steps < -margins, int(profile.height.argmax())
+        one_hump = not falls[:peak].any() and not rises[peak:].any()
+        falling = len(steps) >= 2 and falls[-2:].all() and steps[-2:].sum() <= -2 * MIN_RISE
+        return bool(one_hump and falling)
 
     @property
     def bumpy(self) -> bool:

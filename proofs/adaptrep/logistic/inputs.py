@@ -1,4 +1,4 @@
-"""Two input distributions that meet Assumption F.1 with ρ = 1, and logistic samples from them.
+"""Two input distributions that meet Assumption F.1, and logistic samples from them.
 
 Arrays of coefficients are (trials, tasks, d) throughout, and Σ is diagonal.
 """
@@ -35,6 +35,10 @@ class Samples:
     shares: np.ndarray  # (..., m): how much of a sample lies at each point
     ones: np.ndarray  # (..., m): how much lies there with the label 1
 
+    @property
+    def batch(self) -> tuple[int, ...]:
+        return self.ones.shape[:-1]
+
     def loss(self, theta: np.ndarray) -> np.ndarray:
         logits = _logits(self.points, theta)
         return np.sum(self.shares * np.logaddexp(0, logits) - self.ones * logits, axis=-1)
@@ -46,14 +50,19 @@ class Samples:
 
 @dataclass(frozen=True)
 class Inputs(ABC):
-    """Centred inputs with independent coordinates, whose variances fall from 1 to 1/κ."""
+    """Centred inputs with uncorrelated coordinates, whose variances fall from 1 to 1/κ."""
 
     d: int
     kappa: float = 1.0
+    rho: float = 1.0
 
     @cached_property
     def spectrum(self) -> np.ndarray:
         return np.linspace(1, 1 / self.kappa, self.d)
+
+    @property
+    def trace(self) -> float:
+        return self.d * (1 + 1 / self.kappa) / 2
 
     @abstractmethod
     def sample(self, tasks: np.ndarray, n: int, rng: np.random.Generator) -> Samples:
@@ -72,7 +81,7 @@ class Inputs(ABC):
 
 
 class Gaussian(Inputs):
-    """Samples are drawn one by one, and population risks found by quadrature."""
+    """Sub-Gaussian for any ρ ≥ 1. Samples are drawn one by one, and risks found by quadrature."""
 
     def sample(self, tasks: np.ndarray, n: int, rng: np.random.Generator) -> Samples:
         points = rng.standard_normal((*tasks.shape[:-1], n, self.d)) * np.sqrt(self.spectrum)
@@ -95,28 +104,37 @@ class Gaussian(Inputs):
 
 
 class Cube(Inputs):
-    """Each coordinate is a scaled random sign. A sample is a table of counts, at any n."""
+    """Random signs times ρ with probability 1/ρ², and else 0. A sample is a table of counts."""
 
     @cached_property
     def points(self) -> np.ndarray:
         """Half the corners: the loss is the same at (x, y) and (-x, 1 - y)."""
         signs = np.array([(1, *rest) for rest in itertools.product((1, -1), repeat=self.d - 1)])
-        return signs * np.sqrt(self.spectrum)
+        return self.rho * signs * np.sqrt(self.spectrum)
 
     def sample(self, tasks: np.ndarray, n: int, rng: np.random.Generator) -> Samples:
+        """Inputs at 0 are left out, since no predictor changes their loss."""
         even = np.full(len(self.points), 1 / len(self.points))
-        counts = rng.multinomial(n, even, size=tasks.shape[:-1])
+        counts = rng.multinomial(rng.binomial(n, self.rho**-2, tasks.shape[:-1]), even)
         ones = rng.binomial(counts, expit(_logits(self.points, tasks)))
         return Samples(self.points, counts / n, ones / n)
 
     def excess_risk(self, theta: np.ndarray, tasks: np.ndarray) -> np.ndarray:
-        return bk.estimators.logistic_excess_risk(theta, tasks, inputs=self.points)
+        return bk.estimators.logistic_excess_risk(theta, tasks, inputs=self.points) / self.rho**2
 
     def moment(self, theta: np.ndarray) -> np.ndarray:
-        return (expit(_logits(self.points, theta)) - 0.5) @ self.points / len(self.points)
+        total = (expit(_logits(self.points, theta)) - 0.5) @ self.points
+        return total / (len(self.points) * self.rho**2)
 
     def curvature(self, m: float) -> float:
-        return float(_slope(m * np.sqrt(self.d)) / 2)
+        return float(_slope(self.rho * m * np.sqrt(self.d)) / 2)
+
+
+def least_curvature(
+    family: type[Inputs], d: int, r: float, delta_0: float, lambda_max: float, rho: float
+) -> float:
+    """The q of the repaired rates."""
+    return family(d, rho=rho).curvature(r * (1 + delta_0) * lambda_max**0.5)
 
 
 def _logits(points: np.ndarray, theta: np.ndarray) -> np.ndarray:

@@ -62,6 +62,15 @@ def draw_twins(*, r: float, delta_0: float, trials: int, rng: np.random.Generato
     return Truth(np.stack([np.cos(angles), np.sin(angles)], axis=1), tasks, r, delta_0)
 
 
+def draw_collinear(*, r: float, delta_0: float, c: float, trials: int) -> Truth:
+    """Two tasks with σ₂² = c·r², whose opposite offsets turn their plane by about δ₀/√c off B*."""
+    weights = r * np.array([[1, 1], [1, -1]]) * np.sqrt([1 - c / 2, c / 2])
+    sine = delta_0 / math.sqrt(c / 2)
+    representation = np.array([[1, 0], [0, math.sqrt(1 - sine**2)], [0, sine]])
+    tasks = weights @ representation.T - r * delta_0 * np.outer([1, -1], [0, 0, 1])
+    return Truth(np.tile(representation, (trials, 1, 1)), np.tile(tasks, (trials, 1, 1)), r, delta_0)
+
+
 def _in_ball(shape: tuple[int, ...], rng: np.random.Generator) -> np.ndarray:
     radii = rng.random((*shape[:-1], 1)) ** (1 / shape[-1])
     return radii * unit_rows(rng.standard_normal(shape))

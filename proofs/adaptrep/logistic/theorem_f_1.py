@@ -6,19 +6,13 @@ from typing import Any
 import boundkit as bk
 
 from ..citation import cite
+from . import small_logits
 from .derivations import derive_theorem
-from .inputs import ANY_SPECTRUM, SPECTRUM, Cube, Gaussian, Inputs
+from .inputs import ANY_SPECTRUM, SPECTRUM, Cube, Gaussian, least_curvature
 from .rates import logistic_bound, repaired_bound
+from .repaired_terms import FEW_STEPS, measure_each_term
 from .training import MOST_STEPS
-from .trials import (
-    CHECKPOINTS,
-    aligned,
-    few_source_samples,
-    from_the_true_span,
-    random_tasks,
-    sought_tasks,
-    unlimited_twins,
-)
+from .trials import CHECKPOINTS, aligned, random_tasks, sought_tasks
 
 _SHARED = {
     "quantity": r"\mathbb{E}_{g^* \sim \rho} \min_t \mathcal{L}^{\mathrm{ex}}(g_{\theta_t}, g^*)",
@@ -37,8 +31,8 @@ _SHARED = {
 }
 _NOTES = [
     "Both stages are run. Gaussian samples are drawn one by one, with risks by quadrature. For "
-    "large samples the inputs are random signs, which meet Assumption F.1 with ρ = 1 and are "
-    "drawn exactly as counts.",
+    "large samples the inputs are random signs, drawn exactly as counts. For ρ > 1 they are "
+    "ρ times as long, and 0 but for a share 1/ρ².",
     "The source stage finds a local minimum. β, T_PGD and the step are read from a damaged "
     f"formula. A long descent is traced in about {MOST_STEPS // 2}κ longer steps, and "
     f"the risk is the least of {CHECKPOINTS} evenly spaced iterates.",
@@ -80,20 +74,17 @@ theorem_f_1_repaired = bk.Claim(
         "q is the least curvature of the excess risk among predictors of length m = r(1 + δ₀)√λ. "
         "For Gaussian inputs it is E[sigmoid'(mZ)Z²]/2.",
         *_NOTES,
+        small_logits.NOTE,
     ],
     **_SHARED,
 )
 derive_theorem(theorem_f_1, theorem_f_1_repaired)
 
 
-def _curvature(family: type[Inputs], d: int, r: float, delta_0: float, lambda_max: float) -> float:
-    return family(d).curvature(r * (1 + delta_0) * lambda_max**0.5)
-
-
 _SETTINGS: dict[str, Any] = {"r": 1, "c": 1, "delta": 0.25, "trials": 20, "block": 20, **SPECTRUM}
 _TWINS = {"n_S": "n", "n_T": "n", "d": 2, "k": 1, "T": 2, "kappa": 1, **_SETTINGS}
 _RANDOM = {"d": 4, "k": 2, "kappa": 2, **_SETTINGS}
-_ON_CUBE = functools.partial(_curvature, Cube)
+_ON_CUBE = functools.partial(least_curvature, Cube)
 
 theorem_f_1.experiment(n=bk.sweep(10**2, 10**16, levels=8), delta_0=0.5, **_TWINS)(aligned)
 theorem_f_1.experiment(
@@ -112,65 +103,36 @@ theorem_f_1_repaired.experiment(
     cost="1",
     **_TWINS,
 )(aligned)
+measure_each_term(theorem_f_1_repaired)
+theorem_f_1.experiment(
+    **FEW_STEPS, conditional="T_PGD is as we read it, and r²·λmax may be far below 1"
+)(small_logits.from_the_true_span)
+
+# The base is where the bound is tightest: the theorem's steps are barely enough, as r²δ√n_T ≈ 8.
+_EVERY_SYMBOL: dict[str, Any] = {
+    "n_S": bk.sweep(10**4, 10**12, levels=5, base=10**8, reach=10**16),
+    "n_T": bk.sweep(10**3, 10**11, levels=9, base=10**5, reach=10**16),
+    "T": bk.sweep(8, 128, levels=3, base=8, reach=4096),
+    "d": bk.sweep(2, 8, levels=3, base=4),
+    "k": bk.sweep(1, 4, levels=3, base=2),
+    "r": bk.sweep(3e-3, 3, levels=13, base=0.3, reach=1e-8),
+    "delta_0": bk.sweep(1e-8, 0.5, levels=4, base=1e-8),
+    "kappa": bk.sweep(1, 100, levels=5, base=1),  # both stages take κ times as many steps
+    "delta": bk.sweep(0.025, 0.25, levels=3, base=0.25),
+    "rho": bk.sweep(1, 8, levels=3, base=1),
+    "lambda_max": bk.sweep(1e-12, 1, levels=5, base=1),
+    "tr_Sigma": ANY_SPECTRUM["tr_Sigma"],
+    "trials": 30,
+    "block": 30,
+    "grid": False,
+    "rays": [],
+    "cost": "(4 + kappa)*(T + 32)*(2^d + 32)",
+    "memory": "1500*(T + 32)*2^d",
+}
+theorem_f_1.experiment(name="every-term", **_EVERY_SYMBOL)(functools.partial(random_tasks, Cube))
 theorem_f_1_repaired.experiment(
-    name="every-term",
-    n_S=bk.sweep(10**3, 10**16, levels=4, base=10**16),
-    n_T=bk.sweep(10**3, 10**16, levels=4, base=10**16),
-    T=bk.sweep(8, 128, levels=3, base=8),
-    d=bk.sweep(2, 8, levels=3, base=4),
-    k=bk.sweep(1, 4, levels=3, base=2),
-    r=bk.sweep(0.01, 2, levels=3, base=1),
-    delta_0=bk.sweep(1e-8, 0.5, levels=4, base=1e-8),
-    kappa=bk.sweep(1, 10, levels=3, base=1),  # both stages take κ times as many steps
-    c=bk.sweep(0.1, 1, levels=3, base=1),  # and the source 1/c times
-    delta=bk.sweep(0.025, 0.25, levels=3, base=0.25),
-    q=_ON_CUBE,
-    trials=30,
-    block=30,
-    grid=False,
-    rays=[{"n_S": 1, "n_T": 4}],  # until the source's error is the larger
-    cost="(1 + kappa)*(T + 32)*(2^d + 32)",
-    memory="1500*(T + 32)*2^d",
-    rho=1,
-    lambda_max=bk.sweep(1e-4, 1, levels=3, base=1),
-    tr_Sigma=ANY_SPECTRUM["tr_Sigma"],
+    name="every-term", c=bk.sweep(0.01, 1, levels=3, base=1), q=_ON_CUBE, **_EVERY_SYMBOL
 )(functools.partial(random_tasks, Cube))
-theorem_f_1_repaired.experiment(
-    n=1e60,
-    delta_0=bk.sweep(1e-5, 0.1, levels=5, base=0.1),
-    q=_ON_CUBE,
-    grid=False,
-    rays=[],
-    **_TWINS
-    | {"r": 3, "lambda_max": bk.sweep(1e-4, 1, levels=5, base=1), "tr_Sigma": "2*lambda_max"},
-)(unlimited_twins)
-for name, sizes in {
-    "many-directions": {"k": "d", "r": 1, "delta_0": 1e-6},
-    "long-offsets": {"k": 1, "r": 1e-3, "delta_0": 1},
-}.items():
-    theorem_f_1_repaired.experiment(
-        name=name,
-        d=bk.sweep(2, 128),
-        n_T="4*d",
-        n_S=10**16,
-        T="k",
-        kappa=1,
-        q=functools.partial(_curvature, Gaussian),
-        memory="2000*d^2",
-        **_SETTINGS | sizes,
-    )(from_the_true_span)
-theorem_f_1_repaired.experiment(
-    d=bk.sweep(4, 256),
-    n_S="d",
-    n_T="d^4",
-    k=1,
-    T="k",
-    kappa=1,
-    delta_0=1e-6,
-    q=functools.partial(_curvature, Gaussian),
-    memory="1000*k*d^2",
-    **_SETTINGS,
-)(few_source_samples)
 
 for claim in (theorem_f_1, theorem_f_1_repaired):
     claim.experiment(
@@ -206,7 +168,7 @@ for claim in (theorem_f_1, theorem_f_1_repaired):
         n_T="n",
         T=6,
         delta_0=0.1,
-        q=functools.partial(_curvature, Gaussian),
+        q=functools.partial(least_curvature, Gaussian),
         memory="400*(d + 4)*(n_S*T + 4*n_T)",
         **_RANDOM,
     )(functools.partial(random_tasks, Gaussian))

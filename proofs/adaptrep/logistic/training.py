@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Protocol
 
 import numpy as np
 
@@ -11,6 +12,15 @@ from .inputs import Inputs, Samples
 
 MOST_SWEEPS = 300
 MOST_STEPS = 128
+
+
+class Loss(Protocol):
+    """What descent needs of a batch of samples."""
+
+    @property
+    def batch(self) -> tuple[int, ...]: ...
+
+    def gradient(self, theta: np.ndarray) -> np.ndarray: ...
 
 
 def _slowdown(kappa: float) -> int:
@@ -27,7 +37,7 @@ def train_source(
     turn on the weights w_t, on the shifts Δ_t and on B. The loss's curvature is about 1/4 at most,
     which sets the steps. It stops when a sweep moves the predictors by far less than 1/√n.
     """
-    moments = -samples.gradient(np.zeros((*samples.ones.shape[:-1], samples.points.shape[-1])))
+    moments = -samples.gradient(np.zeros((*samples.batch, samples.points.shape[-1])))
     span = np.linalg.svd(moments, full_matrices=False).Vh[:, :k].mT
     weights = into_ball(4 * moments @ span, r)
     shifts = np.zeros((*moments.shape, k))
@@ -41,11 +51,19 @@ def train_source(
         weights = into_ball(weights - 4 / (1 + delta_0) ** 2 * slope, r)
         slopes = samples.gradient(predictors())[..., None] * weights[..., None, :]
         shifts = into_frobenius_ball(shifts - 4 / r**2 * slopes, delta_0)
-        spread = np.linalg.eigvalsh(weights.mT @ weights)[:, -1:, None]
-        span = polar(spread * span - 4 * samples.gradient(predictors()).mT @ weights)
+        span = _turned(span, 4 * samples.gradient(predictors()).mT @ weights, weights.mT @ weights)
         if n * np.square(predictors() - before).mean() < 1e-4:
             break
     return span, predictors()
+
+
+def _turned(span: np.ndarray, slope: np.ndarray, usage: np.ndarray) -> np.ndarray:
+    """A step on B. A column that the tasks use little takes a longer one, out of the span."""
+    within = span @ (span.mT @ slope)
+    bend = np.linalg.norm(slope, axis=(1, 2), keepdims=True)  # that orthonormality adds
+    whole = np.trace(usage, axis1=1, axis2=2)[:, None, None] + bend + np.finfo(float).tiny
+    damped = usage + (bend + 1e-12 * whole) * np.eye(span.shape[-1])
+    return polar(span - within / whole - np.linalg.solve(damped, (slope - within).mT).mT)
 
 
 @dataclass(frozen=True)
@@ -64,19 +82,19 @@ class Schedule:
         Small steps trace a gradient flow, and so do these. Where they cannot cover its whole
         length they stop early, which can only raise the least risk along the way.
         """
-        most = MOST_STEPS * _slowdown(kappa)
-        if self.steps <= most:
-            return self
         stretch = sum(
             (math.sqrt(2) + radius / self.beta) ** 2 for radius in (self.head, self.offset)
         )
-        step = max(self.step, min(self.step * self.steps / most, 6 / stretch))
-        return Schedule(self.beta, most, step, self.head, self.offset)
+        flow, longest = self.step * self.steps, max(self.step, 6 / stretch)
+        steps = min(max(math.ceil(flow / longest), MOST_STEPS), MOST_STEPS * _slowdown(kappa))
+        if self.steps <= steps:
+            return self
+        return Schedule(self.beta, steps, min(flow / steps, longest), self.head, self.offset)
 
 
-def prescribed(inputs: Inputs, *, r: float, delta_0: float, delta: float, n_T: int) -> Schedule:
+def prescribed(inputs: Inputs, *, r: float, delta_0: float, delta: float, n_T: float) -> Schedule:
     """β and T_PGD as in Theorem F.1, with β raised as Lemma F.3 needs, and the step of D.3."""
-    head, trace = r * math.sqrt(inputs.kappa), float(inputs.spectrum.sum())
+    head, trace = r * math.sqrt(inputs.kappa), inputs.trace
     R2 = head**2 + delta_0**2
     beta = max(R2 * max(1, delta * math.sqrt(n_T * trace)), head)
     steps = math.ceil(R2 * trace * delta**2 * n_T)
@@ -84,9 +102,9 @@ def prescribed(inputs: Inputs, *, r: float, delta_0: float, delta: float, n_T: i
     return Schedule(beta, steps, step, head, delta_0)
 
 
-def train_target(samples: Samples, span: np.ndarray, schedule: Schedule) -> Iterator[np.ndarray]:
+def train_target(samples: Loss, span: np.ndarray, schedule: Schedule) -> Iterator[np.ndarray]:
     """Projected gradient descent on β([B₀, B₀] + Δ)([w₀, -w₀] + w). Yields each predictor."""
-    batch, (d, k) = samples.ones.shape[:-1], span.shape[-2:]
+    batch, (d, k) = samples.batch, span.shape[-2:]
     doubled = np.concatenate([span, span], axis=-1)
     start = np.repeat([1, -1], k) / math.sqrt(k)
     shift, head = np.zeros((*batch, d, 2 * k)), np.zeros((*batch, 2 * k))
