@@ -5,7 +5,7 @@ INSTALLED := .venv/installed
 .PHONY: demo test lint audit
 
 demo: $(INSTALLED)
-	$(BIN)/boundkit verify theorem-3.1 --budget quick --plot theorem-3.1.png
+	$(BIN)/boundkit verify theorem-3.1 --budget quick --jobs 2 --plot theorem-3.1.png
 
 test: $(INSTALLED)-dev
 	$(BIN)/pytest -q -n 2

@@ -18,7 +18,7 @@ from .claim import Claim
 from .collection import DEFAULT_COLLECTION, Collection, collection
 from .request import Request
 from .result import ClaimResult, SeveralResults, constant_seen, forms_rejected, tally
-from .verify import combine, run_check
+from .verify import CHECKS_A_WORKER, combine, run_check
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -152,7 +152,7 @@ def _run_all(
 ) -> Iterator[tuple[int, Result]]:
     """Workers take whole checks where there are enough, and otherwise blocks of trials."""
     items = [(claim.id, check) for claim, check in work]
-    if isinstance(runner.engine, Processes) and len(items) >= 2 * runner.engine.jobs:
+    if isinstance(runner.engine, Processes) and len(items) >= CHECKS_A_WORKER * runner.engine.jobs:
         return _on_workers(runner.engine, _Contained(request, Runner(store=runner.store)), items)
     return enumerate(map(_Contained(request, replace(runner, progress=None)), items))
 

@@ -3,16 +3,19 @@
 import math
 import time
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from threadpoolctl import threadpool_limits
 
-from ..errors import BoundkitError, unknown_name
+from ..errors import BoundkitError, WorkerDiedError, unknown_name
 from ..formulas.keywords import parameter_name
 from ..formulas.rate import rate
 from ..formulas.reading.read import symbol_name
 from ..results import Result, Verdict, worst
 from ..running import journal
+from ..running.engines import Processes
 from ..running.libraries import versions_behind
 from ..running.runner import Runner
 from ..statements.checks import Check, Derivation, Experiment, LemmaCheck, Search, annotation_of
@@ -24,12 +27,36 @@ from ..version import core_versions
 from .request import Request
 from .result import ClaimResult, Evidence
 
+CHECKS_A_WORKER = 2  # with fewer, workers share the blocks of trials of one check at a time
+
 
 def verify(claim: Declaration, request: Request, runner: Runner) -> ClaimResult:
     checks = _with_overrides(claim, _chosen(claim, request), request)
     _plan_all(claim, checks)
-    results = {check.name: run_check(claim.id, check, request, runner) for check in checks}
+    results = _shared_out(claim.id, checks, request, runner)
+    for check in (check for check in checks if check.name not in results):
+        results[check.name] = run_check(claim.id, check, request, runner)
     return combine(claim, request, {check.name: check for check in checks}, results)
+
+
+def _shared_out(
+    claim_id: str, checks: list[Check], request: Request, runner: Runner
+) -> dict[str, Result]:
+    """Given enough experiments, workers take whole ones, since aiming costs as much as trials.
+
+    What a worker's death leaves undone is left to the caller, who will name the culprit.
+    """
+    engine, results = runner.engine, {}
+    experiments = [check for check in checks if isinstance(check, Experiment)]
+    if isinstance(engine, Processes) and len(experiments) >= CHECKS_A_WORKER * engine.jobs:
+        shared = experiments + [check for check in checks if isinstance(check, Derivation)]
+        run = partial(run_check, claim_id, request=request, runner=Runner(store=runner.store))
+        with suppress(WorkerDiedError):
+            for position, result in engine.map(run, shared):
+                results[shared[position].name] = result
+                if runner.progress is not None:
+                    runner.progress(claim_id, len(results), len(shared))
+    return results
 
 
 def run_check(claim_id: str, check: Check, request: Request, runner: Runner) -> Result:

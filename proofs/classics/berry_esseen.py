@@ -19,7 +19,7 @@ berry_esseen = bk.Claim(
 
 
 @berry_esseen.experiment(
-    n=bk.sweep(2, 10**4, levels=9),
+    n=bk.sweep(2, 10**4, levels=9, reach=10**6),
     p=[0.05, 0.2, 0.42, 0.5],
     sigma="sqrt(p*(1 - p))",
     rho="p*(1 - p)*(p^2 + (1 - p)^2)",

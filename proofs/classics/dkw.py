@@ -18,7 +18,7 @@ dkw = bk.Claim(
 )
 
 
-@dkw.experiment(n=bk.sweep(10, 1000, levels=5), delta=[0.05, 0.25], trials=2000)
+@dkw.experiment(n=bk.sweep(10, 1000, levels=5, reach=10**4), delta=[0.05, 0.25], trials=2000)
 def uniform(n: int, *, trials: int, rng: np.random.Generator) -> np.ndarray:
     """Uniform samples. Every continuous F gives the same law, and any other a smaller one."""
     excess = np.arange(1, n + 1) / n - np.sort(rng.random((trials, n)), axis=1)

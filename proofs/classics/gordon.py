@@ -20,11 +20,12 @@ tail = gordon.part(
     probability="1 - delta",
 )
 
-SIZES = {"N": bk.sweep(16, 1024, levels=4), "n": bk.sweep(2, 32, levels=3)}
+SIZES = {"N": bk.sweep(16, 1024, levels=4, reach=10**12), "n": bk.sweep(2, 32, levels=3)}
 
 
 @mean.experiment(SIZES)
 @tail.experiment(SIZES, delta=[0.05, 0.5])
 def smallest(N: int, n: int, *, rng: np.random.Generator) -> float:
-    """One draw of the matrix."""
-    return np.linalg.svdvals(rng.standard_normal((N, n)))[-1]
+    """One draw of the triangle in A = QR, which has A's singular values at any N (Bartlett)."""
+    diagonal = np.sqrt(rng.chisquare(N - np.arange(n)))
+    return np.linalg.svdvals(np.triu(rng.standard_normal((n, n)), 1) + np.diag(diagonal))[-1]

@@ -18,7 +18,7 @@ gradient_descent = bk.Claim(
 
 
 @gradient_descent.experiment(
-    n=bk.sweep(1, 10**4),
+    n=bk.sweep(1, 10**4, reach=10**6),
     gamma=[0.01, 0.1, 0.25],
     width=[0.5, 1, 2],
     L=[0.04, 4],

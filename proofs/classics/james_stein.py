@@ -18,7 +18,10 @@ james_stein = bk.Claim(
 
 
 @james_stein.experiment(
-    d=bk.sweep(5, 200, levels=4), length=bk.sweep(0.1, 100, levels=4), sigma=[0.1, 10], trials=1000
+    d=bk.sweep(5, 200, levels=4, reach=5000),
+    length=bk.sweep(0.1, 100, levels=4, reach=1e8),
+    sigma=[0.1, 10],
+    trials=1000,
 )
 def shrinkage(
     d: int, length: float, sigma: float, *, trials: int, rng: np.random.Generator

@@ -47,7 +47,7 @@ repaired = bk.Claim(
     **_PRIVACY,
 )
 
-RUNS: dict[str, Any] = {"c": bk.sweep(1, 64), "epsilon": [0.1, 0.3, 1], "exact": True}
+RUNS: dict[str, Any] = {"c": bk.sweep(1, 64, reach=10**6), "epsilon": [0.1, 0.3, 1], "exact": True}
 
 
 def log_chance(c: int, low_count: float, threshold_noise: float, count_noise: float) -> float:

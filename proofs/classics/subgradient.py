@@ -23,7 +23,7 @@ subgradient = bk.Claim(
 
 
 @subgradient.experiment(
-    n=bk.sweep(3, 999), d=bk.sweep(4, 1000), M=[0.1, 10], R=[0.1, 10], exact=True
+    n=bk.sweep(3, 999, reach=10**5), d=bk.sweep(4, 1000), M=[0.1, 10], R=[0.1, 10], exact=True
 )
 def largest_coordinate(n: int, d: int, M: float, R: float) -> float:
     """f(x) = M max|x_i|. A step mends one coordinate, so d = n + 1 is the worst case."""

@@ -61,7 +61,7 @@ def chosen_noise(n_T: int, *, rng: np.random.Generator) -> float:
 
 
 @lemma_d_4.experiment(
-    n_T=bk.sweep(10**2, 10**7),
+    n_T=bk.sweep(10**2, 10**7, reach=10**8),
     **_CONFIDENCE,
     B="log(2)",
     R_T="sqrt(2/n_T)",

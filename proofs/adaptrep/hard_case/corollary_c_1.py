@@ -24,6 +24,12 @@ claim = bk.Claim(
     assumes=["k is bounded, ε = k/d, and n_T is of order d"],
     uses=["theorem-3.1"],
     leans_on=[*LEANS_ON, "the signs of the conditions on n_S, T and n_T"],
+    if_false=bk.Finding(
+        "edge",
+        "The rate has no δ, but the risk's quantile grows without bound as δ → 0. The constant "
+        "must depend on δ.",
+        affects="None: the separation is stated for a fixed δ.",
+    ),
     trivial="1.5",
     headline=True,
     notes=[
@@ -41,6 +47,14 @@ _OPTIONS = {"trials": 60, "block": 15, "clustered": True, "memory": "8*d^2*(4*T 
 
 
 @claim.experiment(_SETTING, d=bk.sweep(8, 80, levels=5), sigma=1.0, name="growing-d", **_OPTIONS)
+@claim.experiment(
+    _SETTING | {"delta": bk.sweep(1e-3, 0.5, levels=5)},
+    d=4,
+    sigma=1e-3,
+    name="small-delta",
+    edge_case="δ → 0 at a fixed d, which the sample sizes of Theorem 3.1 exclude",
+    **_OPTIONS | {"block": 250},
+)
 @claim.experiment(
     _SETTING,
     d=bk.sweep(4, 108, levels=4, base=12),

@@ -60,7 +60,7 @@ upper = repaired.part("upper", at_most="min(sigma^2*d/n_T, 1.65)")
 _SIZES = {
     "n_T": bk.sweep(10**5, 10**9, levels=5, reach=10**18),
     "d": bk.sweep(4, 64, levels=5),
-    "delta": 0.1,
+    "delta": bk.sweep(0.02, 0.2, levels=3, base=0.1),
 }
 _OPTIONS: dict[str, Any] = {"grid": False, "cost": "50 + d^2"}
 _INTENDED = _SIZES | {"sigma": bk.sweep(0.002, 20, levels=5)}  # σ²d/n_T stays below 1/2

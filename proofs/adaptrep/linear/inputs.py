@@ -1,6 +1,11 @@
 """Sample covariances of sub-Gaussian inputs, at a cost that does not depend on n."""
 
+import math
+from typing import cast
+
 import numpy as np
+from scipy.optimize import brentq
+from scipy.special import chdtr, chdtrc
 
 
 def sample_spectra(
@@ -19,3 +24,14 @@ def sample_spectra(
     gram[..., index, index] = diagonal + np.roll(below, 1, axis=-1)
     gram[..., index[1:], index[:-1]] = np.sqrt(diagonal * below)[..., :-1]
     return np.linalg.eigvalsh(gram, UPLO="L") * rho**2 / n
+
+
+def variance_error(n: float, T: float, failure: float) -> float:
+    """The relative error that one of T Gaussian sample variances passes with this probability."""
+    each = -math.expm1(math.log1p(-failure) / T)
+
+    def excess(error: float) -> float:
+        return chdtrc(n, n * (1 + error)) + chdtr(n, n * max(1 - error, 0)) - each
+
+    nats = math.log(2 / each) / n  # Laurent and Massart's tail bound brackets it
+    return cast(float, brentq(excess, 0, 2 * (math.sqrt(nats) + nats), xtol=1e-14))

@@ -6,7 +6,7 @@ import boundkit as bk
 
 from ..citation import cite
 from . import setting
-from .inputs import sample_spectra
+from .inputs import sample_spectra, variance_error
 
 lemma = bk.Claim(
     "lemma-B.1",
@@ -39,3 +39,19 @@ def worst_task(
     """The largest relative error of T sample covariances, on Gaussian and on sparse inputs."""
     spectra = sample_spectra(n=n_S, d=d, rho=rho, shape=(trials, T), rng=rng)
     return np.abs(spectra - 1).max(axis=(1, 2))
+
+
+@lemma.experiment(
+    surplus=bk.sweep(1, 1000, levels=4),
+    n_S="surplus*(d + log(T/delta))",
+    T=bk.sweep(1, 1e100, base=1),
+    nats=bk.sweep(1, 300, base=1),  # log(1/δ), the scale on which the rate moves
+    delta="exp(-nats)",
+    d=1,
+    rho=1,
+    exact=True,
+    cost="1",
+)
+def far_tail(n_S: int, T: float, delta: float) -> float:
+    """In one dimension the error's quantile is exact, at any δ."""
+    return variance_error(n_S, T, delta / 9)

@@ -6,7 +6,7 @@ import boundkit as bk
 
 from ..citation import cite
 from . import setting
-from .inputs import sample_spectra
+from .inputs import sample_spectra, variance_error
 
 lemma = bk.Claim(
     "lemma-B.2",
@@ -40,3 +40,18 @@ def one_task(n_T: int, d: int, rho: float, *, trials: int, rng: np.random.Genera
     """The relative error of one sample covariance, on Gaussian and on sparse inputs."""
     spectra = sample_spectra(n=n_T, d=d, rho=rho, shape=(trials,), rng=rng)
     return np.abs(spectra - 1).max(axis=1)
+
+
+@lemma.experiment(
+    surplus=bk.sweep(1, 1000, levels=4),
+    n_T="surplus*(d + log(1/delta))",
+    nats=bk.sweep(1, 600, base=1),  # log(1/δ), the scale on which the rate moves
+    delta="exp(-nats)",
+    d=1,
+    rho=1,
+    exact=True,
+    cost="1",
+)
+def far_tail(n_T: int, delta: float) -> float:
+    """In one dimension the error's quantile is exact, at any δ."""
+    return variance_error(n_T, 1, delta / 9)

@@ -15,6 +15,7 @@ from ..procedures.sampling import bartlett_factors
 from .model import Model, draw_model, two_level_spectrum
 
 FOLDED_MEMORY = "48*T*(T + 3*k)^2 + 48*(k*(T + 3*k))^2"
+_CORNER = 16
 
 NOTE = (
     "Where d runs to millions, X'X/n is taken to be Σ. That is its limit as n/d grows, and lies "
@@ -76,6 +77,21 @@ def draw_folded(
         target_residual=np.pad(model.target_residual, (0, folded)),
     )
     return FoldedModel(padded, own, d)
+
+
+def leading_direction_error(
+    *, T: float, d: float, variance: float, rng: np.random.Generator
+) -> float:
+    """The sine from B* to the top direction of T fits ±B* + N(0, variance·I), for k = 1.
+
+    With no residuals and Σ = I, that direction minimises eq. 4. Bidiagonalising the fits from B*
+    leaves χ entries, and for T ≫ d·variance² the direction lies in the first few rows.
+    """
+    rows = np.arange(min(_CORNER, T, d))
+    diagonal, above = np.sqrt(rng.chisquare(T - rows)), np.sqrt(rng.chisquare(d - rows[1:]))
+    diagonal[0] = np.sqrt(rng.noncentral_chisquare(T, T / variance))
+    direction = np.linalg.svd(np.diag(diagonal) + np.diag(above, 1)).Vh[0]
+    return float(np.linalg.norm(direction[1:]))
 
 
 def population_fits(fits: np.ndarray, spectrum: np.ndarray, n: float, designs: int) -> Regressions:

@@ -13,9 +13,9 @@ from scipy.special import betainccinv
 import boundkit as bk
 
 from ..procedures import adaptrep
-from .many_dimensions import FOLDED_MEMORY, draw_folded
+from .many_dimensions import FOLDED_MEMORY, draw_folded, leading_direction_error
 from .model import SPECTRUM
-from .rates import PENALTY
+from .rates import PENALTY, WIDER_RADIUS
 from .stages import best_tuning, proof_radii
 
 # `noise` is σ in units of the inputs.
@@ -38,19 +38,24 @@ _FOLDED: dict[str, Any] = {
 }
 
 
-def measure_each_term(theorem: bk.Claim) -> None:
-    theorem.experiment(
-        name="residuals",
-        n_T=bk.sweep(1e6, 1e30, levels=4, base=1e30),
-        noise=bk.sweep(1e-4, 1e8, base=1),
-        delta=bk.sweep(0.025, 0.4, levels=3, base=0.1),
-        delta_0="sigma*sqrt(d/(lambda_max*n_T))",  # as long as the error of least squares
-        n_S="n_T^5",
-        k=1,
-        T="k",
-        w_norm=1,
-        **_FOLDED,
-    )(folded_stages)
+_RESIDUALS: dict[str, Any] = _FOLDED | {
+    "name": "residuals",
+    "n_T": bk.sweep(1e6, 1e30, levels=4, base=1e30),
+    "noise": bk.sweep(1e-4, 1e8, base=1),
+    "delta": bk.sweep(0.025, 0.4, levels=3, base=0.1),
+    "delta_0": "sigma*sqrt(d/(lambda_min*n_T))",  # as long as the error of least squares
+    "n_S": "n_T^5",
+    "k": 1,
+    "T": "k",
+    "w_norm": 1,
+}
+
+
+def measure_each_term(theorem: bk.Claim, repaired: bk.Claim) -> None:
+    theorem.experiment(**_RESIDUALS)(folded_stages)
+    # The printed rate meets κ in 'few-samples'.
+    wider = {"c_1": WIDER_RADIUS, "kappa": bk.sweep(1, 1e6, levels=4, base=1)}
+    repaired.experiment(**_RESIDUALS | wider)(folded_stages)
     theorem.experiment(
         name="source-error",
         n_S=bk.sweep(1e12, 1e36, levels=4, base=1e36),
@@ -65,24 +70,45 @@ def measure_each_term(theorem: bk.Claim) -> None:
         delta_0=0,
         **_FOLDED,
     )(folded_stages)
+    # Only where each task alone says nothing does the term in k·T exceed that in k·d.
     theorem.experiment(
-        n_T=bk.sweep(1e6, 1e18, levels=5, base=1e6),
-        k=bk.sweep(1, 1000, levels=5, base=1),
-        sigma=bk.sweep(1e-4, 1e4, levels=5, base=1),
-        nats=bk.sweep(1, 600, base=1),  # log(1/δ), the scale on which the rate moves
-        delta="exp(-nats)",
-        d="2*k",
-        T="k",
-        n_S="(k*n_T)^6",
-        delta_0=0,
+        variance=bk.sweep(1, 1e5, levels=6, base=1),  # of one coordinate of a task's own fit
+        sigma="sqrt(variance*n_S)",
+        d=10**16,
+        T="10*d*variance^2",
+        n_S="1000*d",
+        n_T="sigma^2*sqrt(d)",
+        k=1,
         w_norm=1,
+        delta_0=0,
+        delta=0.25,
         kappa=1,
-        lambda_max="sigma^2",
+        lambda_max=1,
         **SPECTRUM,
-        rays=[],
-        exact=True,
+        trials=40,
+        block=10,
+        clustered=True,
         cost="1",
-    )(known_span)
+    )(faint_tasks)
+    for claim in (theorem, repaired):
+        claim.experiment(
+            n_T=bk.sweep(1e6, 1e18, levels=5, base=1e6),
+            k=bk.sweep(1, 1000, levels=5, base=1),
+            sigma=bk.sweep(1e-4, 1e4, levels=5, base=1),
+            nats=bk.sweep(1, 600, base=1),  # log(1/δ), the scale on which the rate moves
+            delta="exp(-nats)",
+            d="2*k",
+            T="k",
+            n_S="(k*n_T)^6",
+            delta_0=0,
+            w_norm=1,
+            kappa=1,
+            lambda_max="sigma^2",
+            **SPECTRUM,
+            rays=[],
+            exact=True,
+            cost="1",
+        )(known_span)
 
 
 def folded_stages(
@@ -109,6 +135,19 @@ def folded_stages(
     span = adaptrep(folded.draw_source(n_S=n_S, sigma=sigma, rng=rng), k, penalty=mu).span
     target = folded.draw_target(n_T=n_T, sigma=sigma, draws=trials, rng=rng)
     choices = proof_radii(folded.model, span, target, radius=c_1)
+    return best_tuning(folded.model, span, target, choices)
+
+
+def faint_tasks(
+    n_S: float, n_T: float, T: float, d: int, sigma: float, *, trials: int, rng: np.random.Generator
+) -> dict[str, np.ndarray]:
+    """One direction is learned from very many noisy tasks with no residuals, then fine-tuned."""
+    folded = draw_folded(d=d, k=1, T=1, kappa=1, lambda_max=1, delta_0=0, w_norm=1, rng=rng)
+    sine = leading_direction_error(T=T, d=d, variance=sigma**2 / n_S, rng=rng)
+    span = np.sqrt(1 - sine**2) * folded.model.representation
+    span[folded.own] = sine
+    target = folded.draw_target(n_T=n_T, sigma=sigma, draws=trials, rng=rng)
+    choices = proof_radii(folded.model, span, target, radius=0)
     return best_tuning(folded.model, span, target, choices)
 
 

@@ -161,7 +161,7 @@ def both_stages(
     return best_tuning(model, span, target, proof_radii(model, span, target, radius=c_1))
 
 
-measure_each_term(theorem)
+measure_each_term(theorem, repaired)
 
 # The target lies at a fixed distance from the tasks' span, in a direction that its own samples
 # are too few to find, while the printed r_T1 falls like 1/√k. n_S keeps k·r_S negligible at every

@@ -102,13 +102,13 @@ def _best_risks(
 
 @lemma_f_1_repaired.experiment(
     tilt=bk.sweep(1e-3, 10, levels=5, base=0.3),
-    delta_0=bk.sweep(1e-4, 1, levels=5, base=1e-3),
+    delta_0=bk.sweep(1e-4, 1, levels=5, base=1e-3, reach=1e-8),
     r=bk.sweep(0.01, 3, levels=4, base=0.3),
-    c=bk.sweep(0.01, 1, levels=3, base=1),
+    c=bk.sweep(0.01, 1, levels=3, base=1, reach=1e-8),
     kappa=bk.sweep(1, 100, levels=3, base=1),
     k=bk.sweep(1, 8, levels=4, base=4),
     d="2*k",
-    lambda_max=bk.sweep(1e-4, 1, levels=3, base=1),
+    lambda_max=bk.sweep(1e-4, 1, levels=3, base=1, reach=1e-12),
     block=30,
     rays=[{"tilt": 1, "delta_0": 1}, {"c": 1, "k": 0.5}],
     memory="10^4*(d + 30)*(k + 16)",

@@ -135,7 +135,7 @@ _ISOTROPIC = {
     "k": bk.sweep(1, 32, levels=6, base=2, reach=100),
     "delta_0": bk.sweep(1e-4, 1, levels=9, base=1, reach=1e-12),
     "r": 1,
-    "lambda_max": 1,
+    "lambda_max": bk.sweep(1e-24, 1e24, base=1),
     "tr_Sigma": "lambda_max*d",
     "rho": 1,
     "trials": 5,

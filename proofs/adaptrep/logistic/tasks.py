@@ -68,7 +68,9 @@ def draw_collinear(*, r: float, delta_0: float, c: float, trials: int) -> Truth:
     sine = delta_0 / math.sqrt(c / 2)
     representation = np.array([[1, 0], [0, math.sqrt(1 - sine**2)], [0, sine]])
     tasks = weights @ representation.T - r * delta_0 * np.outer([1, -1], [0, 0, 1])
-    return Truth(np.tile(representation, (trials, 1, 1)), np.tile(tasks, (trials, 1, 1)), r, delta_0)
+    return Truth(
+        np.tile(representation, (trials, 1, 1)), np.tile(tasks, (trials, 1, 1)), r, delta_0
+    )
 
 
 def _in_ball(shape: tuple[int, ...], rng: np.random.Generator) -> np.ndarray:

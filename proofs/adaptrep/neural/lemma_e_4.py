@@ -44,7 +44,7 @@ _SCALES: dict[str, Any] = {"kappa": true_condition, "gamma": "kappa*beta"}
 @lemma_e_4.experiment(
     tilt=bk.sweep(1e-5, 10, levels=7, base=1),
     beta=bk.sweep(1, 10**8, levels=5, base=10**4),
-    L=bk.sweep(1e-3, 1e3, levels=3),
+    L=bk.sweep(1e-3, 1e3, levels=3, reach=1e12),
     mu="4*L/sqrt(27)",
     d=3,
     k=1,

@@ -7,7 +7,6 @@ import numpy as np
 
 import boundkit as bk
 
-from ..balls import into_ball
 from ..citation import cite
 from ..linear.model import unit_rows
 from . import setting
@@ -55,7 +54,7 @@ _SHARED: dict[str, Any] = {
     k=bk.sweep(1, 32, levels=6, base=2),
     d=bk.sweep(2, 128, levels=5, base=6),
     beta=bk.sweep(1, 10**8, levels=5, base=10**8, reach=10**16),
-    L=1,
+    L=bk.sweep(1e-6, 1e6, levels=3, base=1),
     m=1,
     points=64,
     rays=[{"T": 1, "k": 1}, {"n_S": 2, "beta": 1}],
@@ -70,8 +69,8 @@ def climbed_supremum(
     d: int,
     beta: float,
     points: int,
-    L: float = 1.0,
-    m: float = 1.0,
+    L: float,
+    m: float,
     *,
     trials: int,
     rng: np.random.Generator,
@@ -105,29 +104,31 @@ def fixed_start(
 
 
 @lemma_e_6.experiment(
-    m=bk.sweep(1, 150, levels=9, base=50),
-    T=bk.sweep(1, 32, levels=6, base=1),
-    L=bk.sweep(1e-6, 1e6, base=1),
+    m=bk.sweep(100, 10**10, levels=9, base=10**10),
+    T=bk.sweep(1, 10**12, base=1),
+    L=bk.sweep(1e-24, 1e24, base=1),
+    samples_an_input=bk.sweep(1e4, 1e12, levels=5, base=1e4),
+    n_S="samples_an_input*m^2",
     k=1,
-    beta=1e16,
+    beta=1e48,
     grid=False,
     rays=[],
-    cost="T*(m^2 + 1000)",
-    memory="400*T*m^2",
-    n_S=bk.sweep(10**6, 10**12, base=10**6),
+    cost="1",
     **_SHARED,
 )
 def sharp_activation(
-    n_S: int, T: int, L: float, m: float, *, trials: int, rng: np.random.Generator
+    n_S: float, T: float, L: float, m: float, *, trials: int, rng: np.random.Generator
 ) -> np.ndarray:
     """One neuron, as β grows, on the m² inputs (1, e_j)/√2, where the start matters most.
 
-    The start turns the activation's slope off at the inputs whose signs add up to less than 0.
+    The start turns the activation's slope off at the inputs whose signs, over all tasks, add up
+    to less than 0. A task's signed sums over those inputs and over the rest are nearly normal.
     """
-    signs = signed_shares(n_S, (trials, T, math.ceil(m**2)), rng)
-    start = into_ball(1.0 * (signs.sum(axis=1, keepdims=True) < 0), 1)
-    active = np.tanh(m * start / math.sqrt(2))
-    slopes = signs * (1 - active**2)
-    hidden = np.hypot(slopes.sum(axis=-1), np.linalg.norm(slopes, axis=-1))
-    head = math.sqrt(2) * np.abs(np.vecdot(signs, active)) / m
-    return L * (hidden + head).mean(axis=-1)
+    lean = m / math.sqrt(2 * math.pi * T) * np.array([1, -1])
+    spread = math.sqrt((1 - 2 / (math.pi * T)) / 2)
+    on, off = (lean + spread * rng.standard_normal((trials, _FEW_TASKS, 2))).transpose(2, 0, 1)
+    active = math.tanh(1)
+    slope = 1 - active**2
+    hidden = np.sqrt((on + slope * off) ** 2 + (1 + slope**2) / 2)
+    head = math.sqrt(2) * active * np.abs(off) / m
+    return L * (hidden + head).mean(axis=-1) / math.sqrt(n_S)

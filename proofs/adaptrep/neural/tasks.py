@@ -18,7 +18,6 @@ NOTE = (
 )
 
 _MOST_COUNTED = 10**18  # NumPy counts in 64 bits
-_NEAR_ZERO = [[0.5, 0.1], [0.7, -0.1], [0.1, 0.6], [0.2, -0.6]]
 
 
 @functools.cache
@@ -36,24 +35,6 @@ def true_start(d: int, k: int) -> np.ndarray:
 
 def true_condition(d: int, k: int) -> float:
     return condition(true_start(d, k), input_points(d, k))
-
-
-def balanced_points(m: float, kinked: bool = False) -> np.ndarray:
-    """Six inputs in the unit disc, times m, on which one neuron's features have κ near 10.
-
-    The activation tanh(mz)/m on x is tanh on mx, up to the factor 1/m. `kinked` adds three long
-    inputs at which the true neuron is at 0, where the activation bends.
-    """
-    at_kink = [[0, m], [0, 0.5 * m], [0, 0.2 * m]] if kinked else []
-    return np.array([[m, 0], [0.9 * m, 0.4 * m], *_NEAR_ZERO, *at_kink])
-
-
-def balanced_condition(m: float) -> float:
-    return condition(true_start(2, 1), balanced_points(m))
-
-
-def kinked_condition(m: float) -> float:
-    return condition(true_start(2, 1), balanced_points(m, kinked=True))
 
 
 @dataclass(frozen=True)

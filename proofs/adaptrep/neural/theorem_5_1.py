@@ -12,19 +12,9 @@ from . import setting, tasks
 from .derivations import derive_theorem
 from .network import TANH
 from .rates import full_bound, network_bound
-from .tasks import (
-    Samples,
-    Truth,
-    balanced_condition,
-    balanced_points,
-    input_points,
-    kinked_condition,
-    true_condition,
-    true_start,
-)
+from .sharp_activations import measure_each_term
+from .tasks import Samples, Truth, input_points, true_condition, true_start
 from .training import least_risk, proof_step, smooth_step, train_source, train_target
-
-_MOST_STEPS = 300
 
 theorem_5_1 = bk.Claim(
     "theorem-5.1",
@@ -162,95 +152,4 @@ def widths(
     return least_risk(path, Samples.population(points, targets))
 
 
-_BALANCED: dict[str, Any] = {
-    "mu": "4*L*m/sqrt(27)",
-    "gamma": "kappa*m*beta*sqrt(n_T)",
-    "T_PGD": "n_T",
-    "k": 1,
-    "s": 0.5,
-    "nu_0": "4*floor(T/4)/T",
-    "grid": False,
-}
-
-
-@theorem_5_1.experiment(
-    name="at-the-kink",
-    kappa=kinked_condition,
-    m=bk.sweep(100, 10**6),
-    beta="m",
-    kinked=True,
-    n_T=1e48,
-    n_S=1e48,
-    T=4,
-    L=1,
-    delta=0.25,
-    trials=20,
-    block=20,
-    **_BALANCED,
-)
-@theorem_5_1.experiment(
-    name="every-term",
-    n_T=bk.sweep(10**6, 10**16, levels=6, base=10**16),
-    n_S=bk.sweep(10**6, 10**16, levels=5, base=10**16),
-    beta=bk.sweep(1, 10**8, levels=9, base=10**8),
-    T=bk.sweep(4, 40, levels=4, base=4),
-    L=bk.sweep(1, 10**8, levels=5, base=1),
-    m=3,
-    kappa=balanced_condition,
-    delta=0.25,
-    trials=20,
-    block=20,
-    cost="T + 30",
-    **_BALANCED,
-)
-@theorem_5_1.experiment(
-    n_T=bk.sweep(1, 10**12, levels=7, base=10**4, reach=10**16),
-    m=bk.sweep(3, 300, levels=3, base=3),
-    L=bk.sweep(1, 10**4, levels=3, base=1),
-    delta=bk.sweep(0.01, 0.25, levels=4, base=0.25),
-    kappa=balanced_condition,
-    n_S=10**16,
-    beta=10**12,
-    T=4,
-    trials=20,
-    block=20,
-    rays=[{"n_T": 4, "m": 1}],  # the proof's steps need n_T ~ m⁴ to take effect
-    cost="1",
-    **_BALANCED,
-)
-def well_conditioned(
-    n_S: int,
-    n_T: int,
-    T: int,
-    beta: float,
-    gamma: float,
-    kappa: float,
-    L: float,
-    m: float,
-    mu: float,
-    s: float,
-    kinked: bool = False,
-    *,
-    trials: int,
-    rng: np.random.Generator,
-) -> dict[str, np.ndarray]:
-    """One neuron L·tanh(mz)/m on inputs that make κ about 10, with the proof's own step.
-
-    Inputs at the kink raise κ, but there the linearisation error keeps pace with μ/β.
-    Source training begins at the truth, so that it ends near the global minimum.
-    """
-    points, unit, truth = balanced_points(m, kinked), L / m, Truth.draw(2, 1, trials, rng)
-    sources = truth.source_tasks(T)
-    source = Samples.draw(points, truth.outputs(sources, beta, points), n_S, s / unit, rng)
-    start = np.broadcast_to(true_start(2, 1), (trials, 1, 1, 2))
-    noise = (s / unit) ** 2 / n_S  # in the loss: smaller gains only fit it
-    A, _ = train_source(source, start, beta=beta, tolerance=noise, adaptation=sources)
-    targets = truth.outputs(truth.draw_targets(rng), beta, points)
-    sample = Samples.draw(points, targets, n_T, s / unit, rng)
-    step = proof_step(k=1, beta=beta, gamma=gamma, kappa=kappa, s=s, T_PGD=n_T, L=L, mu=mu)
-    # Short steps trace a gradient flow, and so do fewer, longer ones. Stopping early can only
-    # raise the least risk.
-    flow, steps = step * unit**2 * n_T, min(n_T, _MOST_STEPS)
-    length = min(flow / steps, smooth_step(A, points))
-    path = train_target(sample, A, gamma=gamma, kappa=kappa, steps=steps, step=length)
-    return least_risk(path, Samples.population(points, targets), unit)
+measure_each_term(theorem_5_1)

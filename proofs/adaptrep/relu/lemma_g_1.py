@@ -75,6 +75,7 @@ _RUNS: dict[str, Any] = {
     "clustered": True,
     "grid": False,
     "memory": MEMORY,
+    "cost": "n_T*k*d",
 }
 _FEWER_RUNS: dict[str, Any] = _RUNS | {"trials": 80}
 _TRACE = {"tr_Sigma": "k + (d - k)*epsilon"}
@@ -82,7 +83,7 @@ _RADIUS = "max(1, sqrt(2/k))"
 _TILTED = {
     "tilt": bk.sweep(1e-3, 1e3, base=0.3, toward="both"),
     "sigma": bk.sweep(1e-4, 1e4, base=4, toward="both"),
-    "epsilon": bk.sweep(1e-6, 0.5, levels=5, base=0.1),
+    "epsilon": bk.sweep(1e-6, 0.5, levels=5, base=0.1, reach=1e-12),
     "d": bk.sweep(5, 40, levels=4, base=6),
     "n_T": bk.sweep(320, 3200, levels=4, base=320),
     **_TRACE,
@@ -100,6 +101,7 @@ _SIZES: dict[str, Any] = {
     **_TRACE,
     **_FEWER_RUNS,
 }
+_ANY_WIDTH: dict[str, Any] = _SIZES | {"k": bk.sweep(1, 16, levels=5, base=2)}
 _CONFIDENT_SIZES: dict[str, Any] = _SIZES | {"delta": _CONFIDENCE}
 # The task's shared part is missed by O(1) however small ε is, while Σ^{1/2} shrinks A* by √ε.
 _WEAK_INPUTS = {
@@ -144,8 +146,8 @@ def from_tilted_neurons(
 
 @repaired_a.experiment(**_WEAK_INPUTS, R=_RADIUS, name="a-weak-inputs")
 @repaired_a.experiment(**_ONE_PAIR, R=_RADIUS, name="a-one-pair")
-@repaired_a.experiment(**_SIZES, R=_RADIUS, name="a-sizes")
-@repaired_a.experiment(**_TILTED, k=2, R=_RADIUS)
+@repaired_a.experiment(**_ANY_WIDTH, R=_RADIUS, name="a-sizes")
+@repaired_a.experiment(**_TILTED, k=2, R=_RADIUS, rays=[])
 def mean_from_tilted_neurons(
     tilt: float,
     d: int,
@@ -188,7 +190,7 @@ def separation(
 
 
 _NOISE = {
-    "sigma": bk.sweep(1e-6, 1e10, levels=9, base=1),
+    "sigma": bk.sweep(1e-6, 1e10, levels=9, base=1, reach=1e16),
     "d": 8,
     "n_T": 200,
     "epsilon": "k/d",

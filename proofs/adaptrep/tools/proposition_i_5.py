@@ -24,7 +24,7 @@ proposition = bk.Claim(
 # `surplus` is how many times n exceeds the least sample size, where the norm is largest.
 @proposition.experiment(
     d=bk.sweep(2, 256, base=16),
-    rho=bk.sweep(1, 100, base=1),
+    rho=bk.sweep(1, 100, base=1, reach=300),
     surplus=bk.sweep(1, 1e6, base=1),
     n="surplus*rho^4*d",
     lambda_max=bk.sweep(1e-6, 1e6, levels=3),

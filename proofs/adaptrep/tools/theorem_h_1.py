@@ -42,13 +42,14 @@ claim.lemma(
 
 @claim.experiment(
     T_PGD=bk.sweep(4, 4096, base=64),
-    beta=bk.sweep(1e-8, 1e3, base=1e-5, toward="both"),
-    L=bk.sweep(1e-3, 1e3, base=1, toward="both"),
-    D=bk.sweep(1e-3, 1e3, base=1, toward="both"),
+    beta=bk.sweep(1e-8, 1e3, base=1e-5, toward="both", reach=1e-16),
+    L=bk.sweep(1e-3, 1e3, base=1, toward="both", reach=1e9),
+    D=bk.sweep(1e-3, 1e3, base=1, toward="both", reach=1e-9),
     alpha=bk.sweep(1e-3, 1e3, levels=3),
     n=12,
     p=4,
     grid=False,
+    cost="T_PGD + 20",
 )
 def long_runs(
     T_PGD: int,
