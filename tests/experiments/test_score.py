@@ -28,6 +28,12 @@ def test_the_forms(formula, direction, expected):
     assert [str(form.rate) for form in forms] == expected
 
 
+def test_a_form_is_named_by_the_smallest_term_that_holds_it():
+    columns = {name: np.array(values, dtype=float) for name, values in COLUMNS.items()}
+    forms = stronger_forms(Bound(bk.rate("(d/n + sqrt(d/n))/eps + s"), "upper"), columns, {})
+    assert {"d → sqrt(d) in d/n", "d → 1 in sqrt(d/n)"} <= {form.change for form in forms}
+
+
 def outcomes(mean, bound, hypotheses=(), **parameters):
     claim, formula = bk.Claim("trial", at_most=bound, hypotheses=hypotheses), bk.rate(mean)
     claim.experiment(**parameters)(

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.integrate import quad
 from scipy.special import softmax
-from scipy.stats import norm
+from scipy.stats import betaprime, norm
 
 import boundkit as bk
 from boundkit.proofs.adaptrep.hard_case.minimax import bayes_floor, shrinkage_ceiling, sign_error
@@ -25,6 +25,15 @@ from boundkit.proofs.adaptrep.procedures import draw_designs, least_squares
 )
 def test_verdicts(name, options, verdict):
     assert bk.claim(name).verify(budget="quick", **options).verdict == verdict
+
+
+def test_the_corollarys_quantile_grows_as_delta_shrinks_as_that_of_least_squares_does():
+    result = bk.claim("corollary-C.1").verify(budget="quick", experiment="small-delta")
+    assert (result.verdict, result.finding.kind) == ("violated", "edge")
+    (curve,) = result.parts[0].result.curves
+    d, n_T, sigma = 4, 8, 1e-3
+    exact = sigma**2 * betaprime(d / 2, (n_T - d + 1) / 2).isf(curve.x)
+    assert np.log(curve.measured) == pytest.approx(np.log(exact), abs=0.7)
 
 
 def test_adaptrep_meets_the_corollarys_rate_as_d_grows():

@@ -6,6 +6,7 @@ from scipy.stats import ks_2samp
 
 import boundkit as bk
 from boundkit.proofs.adaptrep.linear import lemma_b_3, many_dimensions, target_terms, theorem_3_1
+from boundkit.proofs.adaptrep.linear.inputs import variance_error
 from boundkit.proofs.adaptrep.linear.model import opposed_residual_model, two_level_spectrum
 from boundkit.proofs.adaptrep.linear.rates import PENALTY
 from boundkit.proofs.adaptrep.linear.stages import train_source
@@ -80,3 +81,29 @@ def test_the_bias_of_the_penalty_is_most_of_the_error_on_noisy_labels(kappa):
     bias = lemma_b_3.shrinkage(n_S=10**14, T=8, delta_0=delta_0, mu=mu, **shape)
     assert bias == pytest.approx(noisy, rel=0.1)
     assert bias == pytest.approx(mu**2 * kappa, rel=0.01)  # soft thresholding
+
+
+def test_the_leading_direction_of_faint_tasks_is_the_span_that_equation_4_learns():
+    rng, model = (
+        np.random.default_rng(0),
+        opposed_residual_model(np.ones(10), k=1, T=800, delta_0=0),
+    )
+    spans = [train_source(model, n_S=10**6, sigma=2000, **TUNING, rng=rng).span for _ in range(25)]
+    sines = [
+        many_dimensions.leading_direction_error(T=800, d=10, variance=4, rng=rng)
+        for _ in range(300)
+    ]
+    assert ks_2samp(sines, [np.linalg.norm(span[1:]) for span in spans]).pvalue > 0.01
+
+
+def test_faint_tasks_leave_the_risk_that_random_matrix_theory_predicts():
+    d, variance, T, rng = 10**12, 100, 10**17, np.random.default_rng(0)
+    risk = target_terms.faint_tasks(1e15, 1e24, T, d, (variance * 1e15) ** 0.5, trials=4, rng=rng)
+    overlap = (1 - d / T * variance**2) / (1 + d / T * variance)
+    assert risk["value"] == pytest.approx(1 - overlap, rel=1e-3)
+
+
+@pytest.mark.parametrize(("n", "T"), [(3, 1), (50, 20)])
+def test_the_exact_error_of_a_variance_is_passed_as_often_as_asked(n, T):
+    errors = np.abs(np.random.default_rng(0).chisquare(n, (20_000, T)) / n - 1).max(axis=1)
+    assert np.mean(errors > variance_error(n, T, 0.05)) == pytest.approx(0.05, rel=0.1)

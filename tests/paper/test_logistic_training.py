@@ -12,7 +12,9 @@ from boundkit.proofs.adaptrep.logistic.reach import Reach
 from boundkit.proofs.adaptrep.logistic.tasks import draw_truth, draw_twins
 from boundkit.proofs.adaptrep.logistic.training import prescribed, train_source, train_target
 
-FAMILIES = pytest.mark.parametrize("inputs", [Cube(3, 2), Gaussian(3, 2)], ids=["cube", "gaussian"])
+FAMILIES = pytest.mark.parametrize(
+    "inputs", [Cube(3, 2), Cube(3, 2, 1.5), Gaussian(3, 2)], ids=repr
+)
 
 
 @pytest.fixture
@@ -41,7 +43,7 @@ def test_a_large_sample_has_the_population_risk_and_gradient(inputs, rng):
 def test_the_curvature_bounds_the_risk_from_below(inputs, rng):
     white = into_ball(rng.normal(size=(2, 2000, 3)) * 3, 2)
     risk = inputs.excess_risk(*(white / np.sqrt(inputs.spectrum)))
-    assert np.min(risk / np.square(white[0] - white[1]).sum(axis=-1)) > inputs.curvature(2) > 0.01
+    assert np.min(risk / np.square(white[0] - white[1]).sum(axis=-1)) > inputs.curvature(2) > 0.002
 
 
 @pytest.mark.parametrize("aligned", [False, True])

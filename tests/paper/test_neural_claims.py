@@ -9,10 +9,15 @@ from hypothesis import given
 
 import boundkit as bk
 from boundkit.proofs.adaptrep.linear.model import unit_rows
-from boundkit.proofs.adaptrep.neural import assumption_e_1, lemma_e_6, theorem_5_1
+from boundkit.proofs.adaptrep.neural import assumption_e_1, lemma_e_6, sharp_activations
 from boundkit.proofs.adaptrep.neural.network import Network, features, into_source_set
-from boundkit.proofs.adaptrep.neural.tasks import balanced_condition, signed_shares
-from boundkit.proofs.adaptrep.neural.training import proof_step
+from boundkit.proofs.adaptrep.neural.tasks import Samples, signed_shares
+from boundkit.proofs.adaptrep.neural.training import (
+    least_risk,
+    proof_step,
+    smooth_step,
+    train_target,
+)
 
 
 @pytest.mark.parametrize(
@@ -85,7 +90,8 @@ def test_a_measured_lemma_is_consistent(claim, experiment, settings):
         ("lemma-E.4", "tilted-start", "(L + mu)^2/beta^2", {"tilt": 1}),
         ("lemma-E.4", "linearised", "src/k", {}),
         ("lemma-E.6", "fixed-start", "(L + mu)*k/sqrt(n_S*T)", {"n_S": 1000, "k": 1, "m": 1}),
-        ("lemma-E.6", "sharp-activation", "L*sqrt(k/n_S)", {"n_S": 10**6, "T": 1, "L": 1}),
+        ("lemma-E.6", "sharp-activation", "L*sqrt(k/n_S)", {"T": 1, "L": 1}),
+        ("theorem-5.1", "many-bends", "L*(mu + L)/beta", {}),
         ("lemma-E.7", "sizes", "L*sqrt(k/n_T) + kappa/gamma", {"k": 1, "d": 16}),
         ("theorem-5.1", "small-samples", "kappa*k/n_T^2", {"n": "16:256", "k": 1}),
     ],
@@ -124,9 +130,9 @@ def test_on_large_samples_the_risk_is_below_a_rate_that_beats_the_trivial_bound(
 
 
 def test_with_a_small_kappa_the_risk_comes_within_sight_of_the_rate():
-    kappa = balanced_condition(30)
+    kappa = sharp_activations.balanced_condition(30)
     sizes = {"n_S": 10**16, "n_T": 10**7, "T": 4, "beta": 1e12, "kappa": kappa, "L": 1, "mu": 23.1}
-    measured = theorem_5_1.well_conditioned(
+    measured = sharp_activations.well_conditioned(
         **sizes, gamma=1e18, m=30, s=0.5, trials=20, rng=np.random.default_rng(0)
     )
     assert 0.03 < measured["value"].mean() / bk.claim("theorem-5.1").rate(k=1, **sizes) < 1
@@ -136,21 +142,39 @@ def test_a_random_start_in_the_place_of_source_training_violates_theorem_5_1(mon
     def untrained(samples, A, **options):
         return unit_rows(np.random.default_rng(0).standard_normal(A.shape)), None
 
-    monkeypatch.setattr(theorem_5_1, "train_source", untrained)
+    monkeypatch.setattr(sharp_activations, "train_source", untrained)
     settings = {"T": 4, "L": 1, "beta": "sqrt(n_T)", "n_S": "n_T"}
     result = bk.claim("theorem-5.1").verify(budget="quick", experiment="every-term", set=settings)
     assert result.verdict == "violated"
 
 
-def test_the_sharp_activations_supremum_is_attained_by_a_real_network():
-    m, signs = 3, signed_shares(1000, (5, 2, 9), np.random.default_rng(0))
-    points = m * np.hstack([np.ones((9, 1)), np.eye(9)]) / math.sqrt(2)
+@pytest.mark.parametrize("T", [1, 4, 100])
+def test_the_sharp_activations_supremum_is_attained_by_a_real_network(T):
+    m, trials, rng = 12, 400 // T + 16, np.random.default_rng(0)
+    signs = signed_shares(10**8, (trials, T, m**2), rng)
+    points = m * np.hstack([np.ones((m**2, 1)), np.eye(m**2)]) / math.sqrt(2)
     off = unit_rows(1.0 * (signs.sum(axis=1) < 0))
-    A = np.hstack([np.zeros((5, 1)), off])[:, None, None]
-    gradient = Network(A, np.zeros((5, 2, 2, 11)), 1e9, points).gradient(signs)
+    A = np.hstack([np.zeros((trials, 1)), off])[:, None, None]
+    gradient = Network(A, np.zeros((trials, T, 2, m**2 + 2)), 1e9, points).gradient(signs)
     outputs = Network(A, into_source_set(1e20 * gradient), 1e9, points).outputs / m
-    closed = lemma_e_6.sharp_activation(1000, 2, 1, m, trials=5, rng=np.random.default_rng(0))
-    assert closed == pytest.approx(np.vecdot(signs, outputs).mean(axis=-1), rel=1e-6)
+    normal = lemma_e_6.sharp_activation(10**8, T, 1, m, trials=4000, rng=rng)
+    assert normal.mean() == pytest.approx(np.vecdot(signs, outputs).mean(), rel=0.05)
+
+
+def test_many_bends_leave_what_no_line_fits_and_descent_gets_no_lower():
+    k, m, rng = 6, 1e3, np.random.default_rng(0)
+    neurons, points = sharp_activations.fan(m, k)
+    adaptations = np.zeros((200, 1, 2 * k, 4))
+    adaptations[..., :k, 2] = unit_rows(rng.standard_normal((200, 1, k)))
+    beta = m / math.sqrt(k)
+    population = Samples.population(points, Network(neurons, adaptations, beta, points).outputs)
+    projected = sharp_activations.many_bends(k, m, 1, beta, trials=2000, rng=rng)["value"].mean()
+    long = np.column_stack([np.ones(6 * k), points[: 6 * k, 2]])
+    labels = population.labels[:, 0, : 6 * k].T / m
+    assert projected == pytest.approx(np.linalg.lstsq(long, labels)[1].mean() / (12 * k), rel=0.1)
+    tuning = {"gamma": 1e12, "kappa": 1e12, "steps": 50, "step": smooth_step(neurons, points)}
+    path = train_target(population, neurons, **tuning)
+    assert least_risk(path, population, 1 / m)["value"].mean() > projected
 
 
 def test_the_network_bounds_match_a_transcription():

@@ -8,6 +8,7 @@ import time
 from collections import Counter
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import boundkit as bk
@@ -30,6 +31,32 @@ def test_an_audit_is_the_same_on_two_workers(tmp_path):
         return json.loads(json.dumps(data), object_hook=lambda found: found | {"seconds": None})
 
     assert audited(2) == audited(1)
+
+
+def many_experiments(fourth):
+    claim = bk.Claim("several", at_most="1/n")
+    for name, draw in zip("abcd", [np.abs, np.square, np.exp, fourth], strict=True):
+        measure = functools.partial(lambda f, n, trials, rng: f(rng.random(trials)) / n, draw)
+        claim.experiment(n=bk.sweep(10, 10**4), name=name)(measure)
+    claim.derivation("step", "1/(n + 1)")
+    return claim
+
+
+def test_workers_that_take_whole_experiments_give_the_numbers_of_one():
+    def verified(jobs):
+        data = many_experiments(np.cos).verify(budget="quick", jobs=jobs).to_dict()
+        return json.loads(json.dumps(data), object_hook=lambda found: found | {"seconds": None})
+
+    assert verified(2) == verified(1)
+
+
+@pytest.mark.parametrize(
+    ("fault", "message"),
+    [(lambda _: 1 / 0, "ZeroDivisionError"), (lambda _: os._exit(1), "'d'.*ended a worker")],
+)
+def test_a_fault_in_one_of_many_experiments_is_named(fault, message):
+    with pytest.raises(bk.BoundkitError, match=message):
+        many_experiments(fault).verify(budget="quick", jobs=2)
 
 
 def test_helpers_that_functools_made_can_be_sent():

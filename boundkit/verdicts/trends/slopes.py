@@ -92,7 +92,7 @@ class Slopes:
 
     @property
     def past_its_peak(self) -> bool:
-        """Whether it is one hump, and clearly on the way down. No smooth transient has that shape."""
+        """Whether it is one hump, clearly on its way down: a shape that the fitted curves lack."""
         profile = self.profile
         steps = np.diff(profile.height)
         errors = np.sqrt(profile.variance[1:] + profile.variance[:-1])

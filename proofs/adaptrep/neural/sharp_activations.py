@@ -148,7 +148,7 @@ def fan(m: float, k: int) -> tuple[np.ndarray, np.ndarray]:
     neurons = np.column_stack([np.cos(angles), np.sin(angles), np.zeros(k)])
     around = unit_rows(np.random.default_rng(0).standard_normal((6, 1, 3)))
     short = around + 3 * k * np.cross(neurons, [0, 0, 1])
-    long = np.outer(np.linspace(-0.9, 0.9, 6 * k), [0, 0, m]) + [_STEEPEST_BEND, 0, 0]
+    long = np.linspace([_STEEPEST_BEND, 0, -0.9 * m], [_STEEPEST_BEND, 0, 0.9 * m], 6 * k)
     return neurons, np.vstack([long, *short])
 
 
