@@ -12,8 +12,9 @@ from .tree import Apply, Constant, Node, Number, Symbol
 _MAX_BITS = 100_000
 _MAX_FACTORIAL = 1000
 _MAX_ROOT = 1000
-# SymPy compares the arguments of a minimum in pairs, which takes seconds for a few dozen.
-_MAX_COMPARED = 8
+# SymPy compares the arguments of a minimum in pairs, which takes seconds for a few dozen,
+# or for a few long ones.
+_MAX_COMPARED, _MAX_COMPARED_NODES = 8, 150
 
 
 def to_sympy(node: Node) -> sympy.Expr:
@@ -58,14 +59,16 @@ def _applied(operation: str, values: list[Any]) -> Any:
         ):
             raise FormulaError(f"A {operation} in the formula is too large to work out exactly.")
     function = getattr(sympy, OPERATIONS[operation].in_sympy)
-    if operation in ("min", "max") and _branch_count(values) > _MAX_COMPARED:
+    if operation in ("min", "max") and _is_slow_to_compare(values):
         return function(*values, evaluate=False)
     return function(*values)
 
 
-def _branch_count(values: list[Any]) -> int:
+def _is_slow_to_compare(values: list[Any]) -> bool:
     inner = (extremum for value in values for extremum in value.atoms(sympy.Min, sympy.Max))
-    return len(values) + sum(len(extremum.args) for extremum in inner)
+    branches = len(values) + sum(len(extremum.args) for extremum in inner)
+    nodes = sum(1 for value in values for _ in sympy.preorder_traversal(value))
+    return branches > _MAX_COMPARED or nodes > _MAX_COMPARED_NODES
 
 
 def _power(base: Any, exponent: Any) -> Any:

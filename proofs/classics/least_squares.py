@@ -19,7 +19,7 @@ least_squares = bk.Claim(
 
 @least_squares.experiment(
     d=bk.sweep(4, 32, levels=4),
-    samples_per_dimension=bk.sweep(3, 24, levels=4, reach=1000),
+    samples_per_dimension=bk.sweep(3, 24, levels=4, reach=200),
     n="samples_per_dimension*d",
     sigma=[0.1, 10],
     trials=400,

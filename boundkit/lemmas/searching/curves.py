@@ -15,7 +15,7 @@ from .explore import Survey, polish
 from .witness import to_digits
 
 _RANDOM_CURVES = 60
-_POLISH_STEPS = 150
+_MOST_POLISH_STEPS, _EFFORT_A_POLISH_STEP = 150, 4000
 _TIDY_EFFORT = 100_000
 _MOST_DESCRIBED = 4  # variables of a family
 
@@ -46,7 +46,9 @@ def ordinary_points(survey: Survey, rng: np.random.Generator) -> Any:
     return points[(np.abs(np.log10(np.abs(points) + (points == 0))) <= 1).all(1)]
 
 
-def curves_of(survey: Survey, ordinary: Any, rng: np.random.Generator) -> Iterator[CoordinateCurve]:
+def curves_of(
+    survey: Survey, ordinary: Any, effort: float, rng: np.random.Generator
+) -> Iterator[CoordinateCurve]:
     """The simplest first: powers of t through ordinary points, then lines into the worst points."""
     setting, held = survey.arena.setting, survey.arena.link.assertion.constant_depends_on
     slots = [slot for slot in setting.slots if slot.variable.name not in held]
@@ -82,7 +84,8 @@ def curves_of(survey: Survey, ordinary: Any, rng: np.random.Generator) -> Iterat
             powers = np.rint(grid * logs / np.abs(logs).max()) / grid
             yield CoordinateCurve(np.where(powers, np.sign(record), record), powers, 0.0)
     starts = [survey.elite[0], *bases[1:]] if setting.width > 1 else []
-    limits = [polish(survey, start, _POLISH_STEPS) for start in starts]
+    steps = min(_MOST_POLISH_STEPS, round(effort / _EFFORT_A_POLISH_STEP))
+    limits = [polish(survey, start, steps) for start in starts]
     for limit in [
         *survey.unclear[:10],
         *survey.failing[:5],

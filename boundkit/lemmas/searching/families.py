@@ -52,7 +52,7 @@ def find_growth(ladder: Ladder) -> Growth | None:
     narrow = [s for s in surveys if 0 < s.arena.setting.width <= _MOST_COORDINATES]
     narrow = sorted(narrow, key=lambda survey: -min(round(survey.score), 20))[:3]
     found = itertools.chain(
-        (_along_a_curve(survey, ladder.rng) for survey in narrow),
+        (_along_a_curve(survey, ladder.effort, ladder.rng) for survey in narrow),
         (_with_size(ladder, climb) for climb in ladder.climbs),
     )
     rising = None
@@ -145,12 +145,12 @@ def _member(survey: Survey, point: Any, ratio: float) -> Instance | None:
     return None
 
 
-def _along_a_curve(survey: Survey, rng: np.random.Generator) -> Growth | None:
+def _along_a_curve(survey: Survey, effort: float, rng: np.random.Generator) -> Growth | None:
     ordinary = ordinary_points(survey, rng)
     found = survey.arena.assess(ordinary)
     usual = found.margins.ratio[(found.shortfall == 0) & (found.margins.ratio > 0)]
     usual = float(np.quantile(usual, 0.75, method="lower")) if len(usual) else 1.0
-    found = _unbounded(survey, list(curves_of(survey, ordinary, rng)), usual)
+    found = _unbounded(survey, list(curves_of(survey, ordinary, effort, rng)), usual)
     for first in itertools.islice(found, _CURVES_JUDGED):
         simplest = first
         for slot, change in itertools.product(survey.arena.setting.slots, SIMPLIFICATIONS):

@@ -37,7 +37,7 @@ def domain_of(
         if np.ptp(columns[name]) and len(ends) == 1 and tuple(open_ends.get(name, ends)) == ends:
             conditions.append(Condition(Rate(Symbol(name)), ">=" if ends[0] > 0 else "<=", rate(1)))
     idle = unrelated(conditions, bound.rate.symbols)
-    return tuple(condition for condition in conditions if condition not in idle)
+    return tuple(condition for condition in dict.fromkeys(conditions) if condition not in idle)
 
 
 def implies(bound: Bound, form: Rate, domain: tuple[Condition, ...]) -> bool:

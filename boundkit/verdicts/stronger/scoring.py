@@ -168,7 +168,8 @@ class Scorer:
             column = readings.columns[name]
             moves = [np.where(column > 0, column, 1) * FREED**sign for sign in (1, -1)]
             freed = [replace(readings, columns={**readings.columns, name: m}) for m in moves]
-            shifts = [np.abs(self._gaps(form.rate, each) - before) for each in freed]
+            with np.errstate(invalid="ignore"):  # a bound may overflow that far out
+                shifts = [np.abs(self._gaps(form.rate, each) - before) for each in freed]
             return not np.ptp(column) and bool(np.any(np.array(shifts) > np.log(TELLING_GAP)))
 
         own = [name for name in form.piece.symbols if matters(name)]

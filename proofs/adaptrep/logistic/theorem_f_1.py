@@ -126,7 +126,7 @@ _EVERY_SYMBOL: dict[str, Any] = {
     "block": 30,
     "grid": False,
     "rays": [],
-    "cost": "(4 + kappa)*(T + 32)*(2^d + 32)",
+    "cost": "(4 + kappa)*(1 + r^2)*(T + 32)*(2^d + 32)",
     "memory": "1500*(T + 32)*2^d",
 }
 theorem_f_1.experiment(name="every-term", **_EVERY_SYMBOL)(functools.partial(random_tasks, Cube))

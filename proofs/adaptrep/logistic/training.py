@@ -45,16 +45,18 @@ def train_source(
     def predictors() -> np.ndarray:
         return weights @ span.mT + np.einsum("...dk,...k->...d", shifts, weights)
 
+    after = predictors()
     for _ in range(MOST_SWEEPS * _slowdown(kappa)):
-        before = predictors()
+        before = after
         slope = np.einsum("...d,...dk->...k", samples.gradient(before), span[:, None] + shifts)
         weights = into_ball(weights - 4 / (1 + delta_0) ** 2 * slope, r)
         slopes = samples.gradient(predictors())[..., None] * weights[..., None, :]
         shifts = into_frobenius_ball(shifts - 4 / r**2 * slopes, delta_0)
         span = _turned(span, 4 * samples.gradient(predictors()).mT @ weights, weights.mT @ weights)
-        if n * np.square(predictors() - before).mean() < 1e-4:
+        after = predictors()
+        if n * np.square(after - before).mean() < 1e-4:
             break
-    return span, predictors()
+    return span, after
 
 
 def _turned(span: np.ndarray, slope: np.ndarray, usage: np.ndarray) -> np.ndarray:

@@ -1,5 +1,7 @@
 """The risks of fine-tuning for logistic regression, on several families of tasks."""
 
+import math
+
 import numpy as np
 
 from ..balls import polar
@@ -110,7 +112,9 @@ def sought_tasks(
     spans = np.broadcast_to(B_star[:, None], (trials, 2, 1))
     truth = Truth(spans, np.broadcast_to(tasks, (trials, 2, 2)), r, delta_0)
     inputs, radii = Cube(2), {"r": r, "delta_0": delta_0}
-    span, _ = train_source(inputs.sample(truth.tasks, n_S, rng), k=1, n=n_S, **radii)
+    # The bound is of order 1/√n_S, so training may stop at the precision of √n_S samples.
+    samples = inputs.sample(truth.tasks, n_S, rng)
+    span, _ = train_source(samples, k=1, n=math.isqrt(n_S), **radii)
     beta = prescribed(inputs, delta=delta, n_T=n_S, **radii).beta
     reach, targets = target_reach(span, kappa=1, beta=beta, **radii), truth.draw_targets(64, rng)
     missed = np.square(targets - reach.project(targets)).sum(axis=-1).mean(axis=-1)
@@ -120,7 +124,11 @@ def sought_tasks(
 def collinear_tasks(
     r: float, delta_0: float, c: float, lambda_max: float, *, trials: int, rng: np.random.Generator
 ) -> np.ndarray:
-    """Two nearly parallel tasks with unlimited data, whose plane is learned; then the best risk."""
+    """Two nearly parallel tasks with unlimited data, whose plane is learned; then the best risk.
+
+    Other spans fit them as well. But B*'s mirror image in that plane gives the same data, so no
+    choice among them does better on both truths.
+    """
     unit = lambda_max**0.5
     truth = draw_collinear(r=unit * r, delta_0=delta_0, c=c, trials=trials)
     reach = target_reach(polar(truth.tasks.mT), r=unit * r, delta_0=unit * delta_0, kappa=1)

@@ -82,6 +82,20 @@ def climbed_supremum(
     return L / m * source_supremum(signs, A, beta, m * support)
 
 
+# With one sample in all, the logarithm is 0 and only the first term is left.
+@lemma_e_6.experiment(
+    name="one-sample",
+    n_S=1,
+    T=1,
+    k=bk.sweep(1, 128, levels=8, base=2),
+    beta=bk.sweep(1, 10**8, levels=9, base=10**8),
+    L=bk.sweep(1e-6, 1e6, base=1),
+    m=1,
+    grid=False,
+    rays=[],
+    cost="k + 30",
+    **_SHARED,
+)
 @lemma_e_6.experiment(
     n_S=_SAMPLES,
     T=bk.sweep(1, 10**16, levels=9, base=10**16),
@@ -123,6 +137,7 @@ def sharp_activation(
 
     The start turns the activation's slope off at the inputs whose signs, over all tasks, add up
     to less than 0. A task's signed sums over those inputs and over the rest are nearly normal.
+    The rare further inputs that Assumption E.1(c) asks for are left out.
     """
     lean = m / math.sqrt(2 * math.pi * T) * np.array([1, -1])
     spread = math.sqrt((1 - 2 / (math.pi * T)) / 2)

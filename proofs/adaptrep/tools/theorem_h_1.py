@@ -49,6 +49,7 @@ claim.lemma(
     n=12,
     p=4,
     grid=False,
+    block=30,
     cost="T_PGD + 20",
 )
 def long_runs(
