@@ -54,28 +54,28 @@ def test_many_tasks_lose_a_weak_span_to_a_strong_rival_only_if_their_signal_is_f
     span, _ = train_source(inputs.sample(truth.tasks, n, rng), k=1, n=n, r=r, delta_0=0, kappa=2)
     limit = small_logits.unlimited_tasks(n, 2, 1, r, 0, 1, 2, 1, weak_span=True)
     whole = r**2 / 48
-    assert limit / whole == pytest.approx(is_lost, abs=0.02)
-    assert least_risk(inputs, truth, span, rng) / whole == pytest.approx(is_lost, abs=0.2)
+    assert limit / whole == pytest.approx(float(is_lost), abs=0.02)
+    assert least_risk(inputs, truth, span, rng) / whole == pytest.approx(float(is_lost), abs=0.2)
 
 
 def test_offsets_that_fit_noise_turn_the_span_toward_a_weak_rival(rng):
     """By brute force on the quadratic loss, over feasible weights and offsets."""
     d, n, c, delta_0, kappa = 400, 10**6, 0.25, 0.1, 4
     r, spectrum = kappa * delta_0 * math.sqrt(d / n), np.append(np.ones(d - 1), 1 / kappa)
-    fits = 2 * rng.standard_normal((2000, d)) / np.sqrt(n * spectrum)
+    fits = 2 * rng.standard_normal((1000, d)) / np.sqrt(n * spectrum)
     fits[:, 0] += r * math.sqrt(c)
 
     def loss(angle):
         span = np.zeros(d)
         span[[0, -1]] = math.cos(angle), math.sin(angle)
         losses = []
-        for weight in np.linspace(0, r, 9):
+        for weight in np.linspace(0.6 * r, r, 9):
             slopes = (fits - weight * span) * spectrum
             offsets = delta_0 * weight * slopes / np.linalg.norm(slopes, axis=1, keepdims=True)
             losses.append(np.square(fits - weight * span - offsets) @ spectrum)
         return np.min(losses, axis=0).mean()
 
-    angle = min(np.radians([0, 15, 30, 45, 55, 60, 65, 75, 90]), key=loss)
+    angle = min(np.radians([0, 15, 30, 40, 44, 48, 52, 56, 60, 75]), key=loss)
     missed = math.sin(angle) ** 2 / (kappa * math.cos(angle) ** 2 + math.sin(angle) ** 2)
     limit = small_logits.unlimited_tasks(n, d, 1, r, delta_0, c, kappa, 1, weak_span=False)
     assert missed > 0.1

@@ -34,16 +34,16 @@ def test_one_axis(grid, mean, bound, direction, verdict):
 
 
 @pytest.mark.parametrize(
-    ("shape", "verdict"),
+    ("shape", "holds"),
     [
-        ([*range(0, 34, 3), 31.5, 28, 23], "consistent"),  # one hump
-        ([*range(0, 30, 3), 24, 21, 33, 30, 27], "violated"),  # teeth on a rising line
+        ([*range(0, 34, 3), 31.5, 28, 23], True),  # one hump
+        ([*range(0, 30, 3), 24, 21, 33, 30, 27], False),  # teeth on a rising line
     ],
 )
-def test_a_ratio_that_has_passed_its_peak_is_bounded(shape, verdict):
+def test_a_ratio_that_has_passed_its_peak_is_bounded(shape, holds):
     n = np.repeat(np.geomspace(10, 1e10, len(shape)), 20)
     y = np.exp(np.repeat(shape, 20)) / n * np.random.default_rng(0).gamma(50, 1 / 50, len(n))
-    assert check({"n": n, "y": y}, "1/n").verdict == verdict
+    assert check({"n": n, "y": y}, "1/n").verdict.holds == holds
 
 
 @pytest.mark.parametrize("mean", ["1/(n + 1000)", "(1 + 1/(1 + (1500/n)^3))/n"])

@@ -106,7 +106,10 @@ class RaySurvey:
         """A rise counts if it ends at the highest ratio seen, or if `believed` predicts it."""
         if self.bound.constant is not None:
             return self._against_the_constant(ray, rate, side, self.bound.constant)
-        state = ray.profile(rate, side).state(SURE[ray.stage])
+        profile = ray.profile(rate, side)
+        if profile.rounded and believed is not None and self._attains(ray, believed, side):
+            profile = replace(profile, rounded=False)
+        state = profile.state(SURE[ray.stage])
         if state and believed is not None and _predicts(believed, ray, rate, side):
             # Far below the believed rate's own constant, the rise may only be using up slack.
             floor = self.everything.highest(believed, side) - MOST_WEIGHT
@@ -114,6 +117,11 @@ class RaySurvey:
                 return state
         counts = state and by_record and not ray.cut_short and self.is_record(ray, rate, side)
         return state if counts else RayState.LEVEL
+
+    def _attains(self, ray: FollowedRay, rate: Rate, side: int) -> bool:
+        """Whether the far half meets this rate at its usual constant, as rounding would not."""
+        excess = ray.readings.excess(rate, side)[2:]
+        return bool(np.all(np.abs(excess - self.declared.highest(rate, side)) <= NEAR_RECORD))
 
     def is_record(self, ray: FollowedRay, rate: Rate, side: int) -> bool:
         """Whether the ray's end decides the constant. Below that, a rise may be one toward it."""
