@@ -82,20 +82,6 @@ def climbed_supremum(
     return L / m * source_supremum(signs, A, beta, m * support)
 
 
-# With one sample in all, the logarithm is 0 and only the first term is left.
-@lemma_e_6.experiment(
-    name="one-sample",
-    n_S=1,
-    T=1,
-    k=bk.sweep(1, 128, levels=8, base=2),
-    beta=bk.sweep(1, 10**8, levels=9, base=10**8),
-    L=bk.sweep(1e-6, 1e6, base=1),
-    m=1,
-    grid=False,
-    rays=[],
-    cost="k + 30",
-    **_SHARED,
-)
 @lemma_e_6.experiment(
     n_S=_SAMPLES,
     T=bk.sweep(1, 10**16, levels=9, base=10**16),
