@@ -65,7 +65,7 @@ def gather(
     if evidence.witness is None:
         _probe(evidence, budget)
     if evidence.witness is None and is_hidden:
-        evidence.growth = find_growth(ladder)
+        evidence.growth = find_growth(ladder, EFFORT[budget])
         if evidence.ratio > VAST_RATIO:
             _look_for_a_zero(evidence, budget)
     return evidence

@@ -46,13 +46,13 @@ class Growth:
     witness: Instance | None  # a certified member; None unless the growth is unbounded
 
 
-def find_growth(ladder: Ladder) -> Growth | None:
+def find_growth(ladder: Ladder, effort: float) -> Growth | None:
     """A family that grows without bound, or else one that was still rising."""
     surveys = [s for s in ladder.surveys.values() if s.has_values]
     narrow = [s for s in surveys if 0 < s.arena.setting.width <= _MOST_COORDINATES]
     narrow = sorted(narrow, key=lambda survey: -min(round(survey.score), 20))[:3]
     found = itertools.chain(
-        (_along_a_curve(survey, ladder.effort, ladder.rng) for survey in narrow),
+        (_along_a_curve(survey, effort, ladder.rng) for survey in narrow),
         (_with_size(ladder, climb) for climb in ladder.climbs),
     )
     rising = None

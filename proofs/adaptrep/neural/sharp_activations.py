@@ -24,7 +24,7 @@ _BALANCED: dict[str, Any] = {
     "nu_0": "4*floor(T/4)/T",
     "grid": False,
     "trials": 60,
-    "block": 30,
+    "block": 60,
 }
 
 
