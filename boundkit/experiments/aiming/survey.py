@@ -12,7 +12,6 @@ from ...verdicts.assessment import assess
 from ...verdicts.data.arrays import DECADE, Floats
 from ...verdicts.data.sample import Sample
 from ...verdicts.stronger.readings import Readings, joined
-from ...verdicts.thresholds import MOST_WEIGHT
 from ..measure import Bench
 from ..plan import describe
 from ..trials import Allocation, allocate
@@ -27,6 +26,7 @@ SURE = (5.0, 4.5, 3.0, 3.0)
 STATED_ALPHA = 0.001  # for one aimed point against a stated constant
 LAST_STATED_STAGE = 2
 NEAR_RECORD = math.log(2)
+NEARLY_TIGHT = math.log(30)  # how far below its constant a rate still counts as attained
 LONG_REACH = 3 * DECADE  # past the declared sweep, where a ray's last quarter must begin
 EXPLAINED = 0.6  # the share of a rise that the gap between two rates must account for
 
@@ -111,9 +111,10 @@ class RaySurvey:
             profile = replace(profile, rounded=False)
         state = profile.state(SURE[ray.stage])
         if state and believed is not None and _predicts(believed, ray, rate, side):
-            # Far below the believed rate's own constant, the rise may only be using up slack.
-            floor = self.everything.highest(believed, side) - MOST_WEIGHT
-            if ray.excess(rate, side) >= floor:
+            # Where the believed rate is loose, a rise below its constant may only use up slack.
+            constant = self.everything.highest(believed, side)
+            is_tight = ray.excess(believed, side) >= constant - NEARLY_TIGHT
+            if is_tight or ray.excess(rate, side) >= constant:
                 return state
         counts = state and by_record and not ray.cut_short and self.is_record(ray, rate, side)
         return state if counts else RayState.LEVEL
