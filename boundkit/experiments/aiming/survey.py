@@ -15,6 +15,7 @@ from ...verdicts.stronger.readings import Readings, joined
 from ..measure import Bench
 from ..plan import describe
 from ..trials import Allocation, allocate
+from .allowance import WEIGHT
 from .far_end import DOUBT, RayProfile, RayState
 from .region import AllowedRegion
 from .steering import QUARTERS, STATIONS, AimedPath
@@ -26,7 +27,6 @@ SURE = (5.0, 4.5, 3.0, 3.0)
 STATED_ALPHA = 0.001  # for one aimed point against a stated constant
 LAST_STATED_STAGE = 2
 NEAR_RECORD = math.log(2)
-NEARLY_TIGHT = math.log(30)  # how far below its constant a rate still counts as attained
 LONG_REACH = 3 * DECADE  # past the declared sweep, where a ray's last quarter must begin
 EXPLAINED = 0.6  # the share of a rise that the gap between two rates must account for
 
@@ -113,7 +113,7 @@ class RaySurvey:
         if state and believed is not None and _predicts(believed, ray, rate, side):
             # Where the believed rate is loose, a rise below its constant may only use up slack.
             constant = self.everything.highest(believed, side)
-            is_tight = ray.excess(believed, side) >= constant - NEARLY_TIGHT
+            is_tight = ray.excess(believed, side) >= constant - math.log(WEIGHT)
             if is_tight or ray.excess(rate, side) >= constant:
                 return state
         counts = state and by_record and not ray.cut_short and self.is_record(ray, rate, side)

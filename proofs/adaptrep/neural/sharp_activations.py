@@ -64,7 +64,7 @@ def measure_each_term(theorem: bk.Claim) -> None:
         n_T=1e48,
         n_S=1e48,
         T=4,
-        L=1,
+        L=bk.sweep(1, 10**4, levels=3, base=1),
         delta=0.25,
         **_BALANCED,
     )(well_conditioned)
