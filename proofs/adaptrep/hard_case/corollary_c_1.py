@@ -53,7 +53,9 @@ _OPTIONS = {"trials": 60, "block": 15, "clustered": True, "memory": "8*d^2*(4*T 
     sigma=1e-3,
     name="small-delta",
     edge_case="δ → 0 at a fixed d, which the sample sizes of Theorem 3.1 exclude",
-    **_OPTIONS | {"block": 250},
+    trials=250,
+    block=250,
+    clustered=True,
 )
 @claim.experiment(
     _SETTING,

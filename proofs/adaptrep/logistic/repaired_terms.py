@@ -29,8 +29,8 @@ _SHARED: dict[str, Any] = {
 }
 _SAMPLED: dict[str, Any] = {"trials": 20, "block": 20}
 _SURPLUS = bk.sweep(1e4, 1e12, levels=5, base=1e4)
-_TARGET_ALONE = _SHARED | _SAMPLED | {"n_S": "n_T^4", "T": "k"}
-_SOURCE_ALONE = _SHARED | {"n_T": "10^24*kappa*d/logit^4"}
+_TARGET_ALONE: dict[str, Any] = _SHARED | _SAMPLED | {"n_S": "n_T^4", "T": "k"}
+_SOURCE_ALONE: dict[str, Any] = _SHARED | {"n_T": "10^24*kappa*d/logit^4"}
 # The theorem's number of steps falls with δ and with the signal. Here descent stops short of it.
 FEW_STEPS: dict[str, Any] = _TARGET_ALONE | {
     "name": "few-steps",
@@ -50,25 +50,28 @@ def measure_each_term(repaired: bk.Claim) -> None:
 
 
 def _measure_the_target_stage(repaired: bk.Claim) -> None:
-    # Below √n_T dimensions, the term 1/√n_T would hide theirs.
-    many = {"samples_a_dimension": _SURPLUS, "excess": _SURPLUS, "n_T": "samples_a_dimension*d"}
-    many |= {"d": "samples_a_dimension*excess^2"}
-    repaired.experiment(
-        **_TARGET_ALONE | many, name="target-weights", k="d/2", logit="sqrt(d/n_T)"
-    )(from_the_true_span)
-    repaired.experiment(
-        **_TARGET_ALONE | many | {"delta_0": "sqrt(d/(lambda_max*n_T))"},
-        name="target-offsets",
-        k=1,
-        logit="1/(n_T*(1 + delta_0))",
-    )(from_the_true_span)
+    many: dict[str, Any] = _TARGET_ALONE | {
+        "samples_a_dimension": _SURPLUS,
+        "excess": _SURPLUS,  # of d over √n_T, below which the term 1/√n_T would hide the others
+        "d": "samples_a_dimension*excess^2",
+        "n_T": "samples_a_dimension*d",
+    }
+    repaired.experiment(**many, name="target-weights", k="d/2", logit="sqrt(d/n_T)")(
+        from_the_true_span
+    )
+    many |= {"delta_0": "sqrt(d/(lambda_max*n_T))"}
+    repaired.experiment(**many, name="target-offsets", k=1, logit="1/(n_T*(1 + delta_0))")(
+        from_the_true_span
+    )
     repaired.experiment(**FEW_STEPS)(from_the_true_span)
 
 
 def _measure_the_source_stage(repaired: bk.Claim) -> None:
-    sizes = {"samples_a_dimension": _SURPLUS, "n_S": "samples_a_dimension*d"}
+    sizes: dict[str, Any] = {"samples_a_dimension": _SURPLUS, "n_S": "samples_a_dimension*d"}
+    wide: dict[str, Any] = _SOURCE_ALONE | _SAMPLED | sizes | {"cost": "1000 + k^3"}
+    anisotropic: dict[str, Any] = _SOURCE_ALONE | sizes | {"kappa": 2}
     repaired.experiment(
-        **_SOURCE_ALONE | _SAMPLED | sizes | {"cost": "1000 + k^3"},
+        **wide,
         k=bk.sweep(1, 100, levels=5, base=1),
         d=bk.sweep(1e4, 1e12, levels=5, base=1e4),
         T="k",
@@ -76,7 +79,7 @@ def _measure_the_source_stage(repaired: bk.Claim) -> None:
         memory="2000*k^2",
     )(a_task_a_column)
     repaired.experiment(
-        **_SOURCE_ALONE | sizes | {"kappa": 2},
+        **anisotropic,
         name="strong-rivals",
         k=bk.sweep(1, 1e8, levels=5, base=1),
         tasks_a_dimension=bk.sweep(1e4, 1e20, levels=5, base=1e12),
@@ -88,15 +91,16 @@ def _measure_the_source_stage(repaired: bk.Claim) -> None:
     )(unlimited_tasks)
 
     # The target's own offset would make up for any span, were the weights not longer than it.
-    offsets = _SOURCE_ALONE | {
+    offsets: dict[str, Any] = _SOURCE_ALONE | {
         "c": bk.sweep(1e-8, 0.25, levels=5, base=0.25),
         "tilt": bk.sweep(1e-10, 1e-2, levels=5, base=1e-2),
         "length": bk.sweep(1e2, 1e26, levels=5, base=1e2),
         "delta_0": "tilt*sqrt(c)",
         "lambda_max": "(logit/r)^2",
     }
+    weak: dict[str, Any] = offsets | {"r": "length*delta_0", "kappa": "1/c"}
     repaired.experiment(
-        **offsets | {"r": "length*delta_0", "kappa": "1/c"},
+        **weak,
         name="weak-rivals",
         samples_a_dimension=_SURPLUS,
         excess=bk.sweep(1e4, 1e20, levels=5, base=1e12),
@@ -108,8 +112,9 @@ def _measure_the_source_stage(repaired: bk.Claim) -> None:
         weak_span=False,
         exact=True,
     )(unlimited_tasks)
+    collinear: dict[str, Any] = offsets | _SAMPLED | {"r": "length*sqrt(c)", "n_T": "n_S"}
     repaired.experiment(
-        **offsets | _SAMPLED | {"r": "length*sqrt(c)", "n_T": "n_S"},
+        **collinear,
         logit=bk.sweep(1e-8, 1, levels=5, base=1),
         d=3,
         k=2,
